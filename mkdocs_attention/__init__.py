@@ -1,0 +1,1 @@
+"""Interactive figures of what a text classifier attends to."""

@@ -1,0 +1,1 @@
+"""From the source of a block to a checked specification."""

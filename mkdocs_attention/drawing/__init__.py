@@ -1,0 +1,1 @@
+"""Scales, marks, axes and legends."""

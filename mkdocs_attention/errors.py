@@ -1,0 +1,47 @@
+"""The one exception that users see, and help in wording it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from itertools import islice
+
+MOST_LISTED = 12
+MOST_COMPARED = 5_000
+
+
+class AttentionError(Exception):
+    """A fault in the user's input, worded so that they can mend it."""
+
+    def __init__(self, message: str, *, key: str | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.key = key
+        """The key of the block that is at fault."""
+        self.line = line
+        """The line at fault, counted from 1 at the block's first key."""
+
+
+@contextmanager
+def blaming(key: str) -> Iterator[None]:
+    """Point errors raised inside at a key of the block."""
+    try:
+        yield
+    except AttentionError as error:
+        error.key = key
+        raise
+
+
+def listing(names: Iterable[object]) -> str:
+    """Quote names for a message, cutting a long list short."""
+    first = [f"'{name}'" for name in islice(names, MOST_LISTED + 1)]
+    return ", ".join(first[:MOST_LISTED]) + (", …" if len(first) > MOST_LISTED else "")
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> AttentionError:
+    """An error for a name that does not exist, with the nearest that does."""
+    folded = {candidate.casefold(): candidate for candidate in islice(known, MOST_COMPARED)}
+    message = f"Unknown {what} '{name[:80]}'."
+    if nearest := get_close_matches(name[:80].casefold(), folded, n=1):
+        return AttentionError(f"{message} Did you mean '{folded[nearest[0]]}'?")
+    if folded:
+        return AttentionError(f"{message} Choose from {listing(folded.values())}.")
+    return AttentionError(message)

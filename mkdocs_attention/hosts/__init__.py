@@ -1,0 +1,1 @@
+"""Thin adapters to Markdown, MkDocs and the command line."""

@@ -1,0 +1,1 @@
+"""Ways to draw results: data in, HTML out."""

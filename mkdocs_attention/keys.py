@@ -1,0 +1,169 @@
+"""Definitions of keys: one source for checking blocks, settings and arguments, and for the manual.
+
+Values arrive as text from a block or the command line, and as Python values from the API.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mkdocs_attention.errors import AttentionError, unknown
+
+
+class Kind(ABC):
+    """The values that a key accepts."""
+
+    @abstractmethod
+    def parse(self, name: str, value: object) -> Any: ...
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    def refusal(self, name: str, value: object) -> AttentionError:
+        return AttentionError(f"'{name}' must be {self.describe()}, not {repr(value)[:80]}.")
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    kind: Kind
+    help: str
+    default: Any = None
+
+
+class Text(Kind):
+    def parse(self, name: str, value: object) -> str:
+        if not isinstance(value, str | int | float):
+            raise self.refusal(name, value)
+        return str(value)
+
+    def describe(self) -> str:
+        return "text"
+
+
+class Flag(Kind):
+    def parse(self, name: str, value: object) -> bool:
+        word = str(value).lower()
+        if word not in ("true", "yes", "on", "false", "no", "off"):
+            raise self.refusal(name, value)
+        return word in ("true", "yes", "on")
+
+    def describe(self) -> str:
+        return "true or false"
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    least: float
+    most: float
+
+    def parse(self, name: str, value: object) -> float:
+        try:
+            number = float(str(value))
+        except ValueError:
+            number = math.nan
+        if not self.least <= number <= self.most:
+            raise self.refusal(name, value)
+        return number
+
+    def describe(self) -> str:
+        return f"a number from {self.least:g} to {self.most:g}"
+
+
+class Integer(Number):
+    def parse(self, name: str, value: object) -> int:
+        number = super().parse(name, value)
+        if not number.is_integer():
+            raise self.refusal(name, value)
+        return int(number)
+
+    def describe(self) -> str:
+        return f"a whole number from {self.least:,} to {self.most:,}"
+
+
+class Choice(Kind):
+    def __init__(self, *names: str) -> None:
+        self.names = names
+
+    def parse(self, name: str, value: object) -> str:
+        if not isinstance(value, str):
+            raise self.refusal(name, value)
+        if value.lower() not in self.names:
+            raise unknown(name, value, self.names)
+        return value.lower()
+
+    def describe(self) -> str:
+        return " or ".join(f"'{name}'" for name in self.names)
+
+
+@dataclass(frozen=True)
+class Either(Kind):
+    """A named choice, or else a value of another kind."""
+
+    choice: Choice
+    other: Kind
+
+    def parse(self, name: str, value: object) -> Any:
+        if isinstance(value, str) and value.lower() in self.choice.names:
+            return value.lower()
+        if isinstance(value, str) and isinstance(self.other, Number):
+            try:
+                return self.other.parse(name, value)
+            except AttentionError:
+                raise self.refusal(name, value) from None
+        return self.other.parse(name, value)
+
+    def describe(self) -> str:
+        return f"{self.choice.describe()} or {self.other.describe()}"
+
+
+@dataclass(frozen=True)
+class Several(Kind):
+    """One value or a list of them; always parsed to a tuple."""
+
+    item: Kind
+
+    def parse(self, name: str, value: object) -> tuple[Any, ...]:
+        values = value if isinstance(value, list | tuple) else [value]
+        if not values:
+            raise AttentionError(f"'{name}' is an empty list.")
+        parsed = tuple(self.item.parse(name, item) for item in values)
+        seen = set()
+        for item in parsed:
+            if item in seen:
+                raise AttentionError(f"'{name}' lists '{item}' twice.")
+            seen.add(item)
+        return parsed
+
+    def describe(self) -> str:
+        return f"{self.item.describe()}, or a list of them"
+
+
+class Table(Kind):
+    """A mapping whose keys are checked later, by whoever knows them."""
+
+    def parse(self, name: str, value: object) -> dict[str, Any]:
+        if not isinstance(value, Mapping):
+            raise self.refusal(name, value)
+        return {str(key): item for key, item in value.items()}
+
+    def describe(self) -> str:
+        return "a mapping such as {key: value}"
+
+
+def parse_keys(keys: Iterable[Key], given: Mapping[str, object]) -> dict[str, Any]:
+    """Check `given` against the definitions, and fill in the defaults."""
+    known = {key.name: key for key in keys}
+    values = {name: key.default for name, key in known.items()}
+    for name, value in given.items():
+        try:
+            if name not in known:
+                raise unknown("key", name, known)
+            if value is not None:
+                values[name] = known[name].kind.parse(name, value)
+        except AttentionError as error:
+            error.key = name
+            raise
+    return values

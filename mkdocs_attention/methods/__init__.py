@@ -1,0 +1,1 @@
+"""Ways to weigh the words of a text."""

@@ -1,0 +1,1 @@
+"""Joins an author's settings, corpora, models and store."""

@@ -1,0 +1,1 @@
+"""What models and methods produce, as plain data, and its store."""

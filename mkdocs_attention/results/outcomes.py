@@ -1,0 +1,47 @@
+"""What a model and a method compute for one text: spans and numbers, never text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from mkdocs_attention.text.words import Span
+
+Evidence = Mapping[str, float | int | str]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """One window that the model read."""
+
+    span: Span
+    probabilities: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    chunks: tuple[Chunk, ...]
+    cut_short: bool
+    """Whether any word was left unread."""
+
+    @property
+    def probabilities(self) -> tuple[float, ...]:
+        """By class: the mean over the chunks."""
+        columns = zip(*(chunk.probabilities for chunk in self.chunks), strict=True)
+        return tuple(sum(column) / len(self.chunks) for column in columns)
+
+
+@dataclass(frozen=True)
+class Attribution:
+    spans: tuple[Span, ...]
+    weights: tuple[float, ...]
+    evidence: Evidence = field(default_factory=dict)
+    without: tuple[tuple[float, ...], ...] = ()
+    """From occlusion: for each span, the class probabilities once it is removed."""
+
+
+@dataclass(frozen=True)
+class Deletions:
+    """The target's probability as the top-ranked share of the units is removed, or alone kept."""
+
+    shares: tuple[float, ...]
+    removed: tuple[float, ...]
+    kept: tuple[float, ...]

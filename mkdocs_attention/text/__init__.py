@@ -1,0 +1,1 @@
+"""Words, sentences and other spans of a text."""

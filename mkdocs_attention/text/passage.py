@@ -1,0 +1,31 @@
+"""The text that a model is given."""
+
+import re
+from dataclasses import dataclass
+
+_LINE_END = re.compile(r"\r\n?")
+_UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """Line ends as LF, and U+FFFD for the few code points that no page can hold."""
+    return _UNWRITABLE.sub("\ufffd", _LINE_END.sub("\n", text))
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A title, a body and a second segment, joined by spaces. Every span counts into `text`."""
+
+    text: str
+    body_at: int = 0
+    """Where the body starts; 0 without a title."""
+    pair_at: int | None = None
+    """Where the second segment of a pair starts."""
+
+    @classmethod
+    def join(cls, body: str, title: str = "", pair: str = "") -> "Passage":
+        first = " ".join(clean(part) for part in (title, body) if part)
+        body_at = len(clean(title)) + 1 if title and body else 0
+        if not pair:
+            return cls(first, body_at)
+        return cls(f"{first} {clean(pair)}", body_at, len(first) + 1)

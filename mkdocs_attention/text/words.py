@@ -1,0 +1,37 @@
+"""Finds words, as spans of code points, in any script."""
+
+from collections.abc import Iterator
+from unicodedata import normalize
+
+import regex
+
+Span = tuple[int, int]
+
+# Chinese and Japanese have no spaces; without a dictionary, a character is the honest unit.
+_IDEOGRAPH = r"[\p{Han}\p{Hiragana}]"
+_ATTACHED = r"[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_IDEOGRAPH}--{_ATTACHED}]"
+_RUN = rf"{_LETTER}[{_LETTER}{_ATTACHED}\u00ad_]*+"
+_WORD = regex.compile(
+    rf"""
+      (?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/=_]{_ATTACHED}*
+    | \p{{GCB=Prepend}}*+ (?:(?<!\w)[@\#])? {_RUN} (?: (?:['’\-‐‑] | (?<=\d)[.,](?=\d)) {_RUN} )*+
+    | (?<![\d)\]]) (?:[:;]['\-]?[()DPp/|]|<3) (?![\w/.,]|{_ATTACHED})
+    | (?=[{_IDEOGRAPH}\p{{Regional_Indicator}}[\p{{Extended_Pictographic}}--[©®™]]]) \X
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+
+
+def find_words(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
+    """Words, numbers, addresses, emoji and emoticons. Punctuation lies between them."""
+    return (match.span() for match in _WORD.finditer(text, start, end))
+
+
+def count_words(text: str, start: int = 0) -> int:
+    return len(_WORD.findall(text, start))
+
+
+def fold(word: str) -> str:
+    """The form under which occurrences of a word count as the same word."""
+    return normalize("NFC", word.lower()).replace("’", "'")
