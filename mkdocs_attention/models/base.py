@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.results.model_info import ModelInfo
 from mkdocs_attention.text.passage import Passage
 from mkdocs_attention.text.words import Span
@@ -25,6 +26,12 @@ class Window:
     unknown: int = 0
     """How many tokens are outside the vocabulary."""
 
+    @property
+    def extent(self) -> Span:
+        """The stretch of the passage that this window stands for."""
+        placed = [span for span in self.spans if span is not None]
+        return placed[0][0], placed[-1][1]
+
 
 class Model(ABC):
     info: ModelInfo
@@ -39,4 +46,6 @@ class Model(ABC):
 
     def attention(self, windows: Sequence[Window]) -> Iterator[Floats]:
         """For each window, [layer, head, token]: the weights that the classifier reads by."""
-        raise NotImplementedError
+        raise AttentionError(
+            "This model has no attention weights. Use 'occlusion', 'lime' or 'shap'.", key="method"
+        )

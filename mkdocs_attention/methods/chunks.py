@@ -1,0 +1,56 @@
+"""Joins the weighings of a text's windows into one attribution."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from mkdocs_attention.methods.scores import finite
+from mkdocs_attention.methods.task import Task, Weighing
+from mkdocs_attention.results.outcomes import Attribution, Evidence
+from mkdocs_attention.text.words import Span
+
+# Counts add up, and a sign of trouble is the worst chunk's. Other numbers are averaged.
+_COMBINED: dict[str, Callable[[list[Any]], Any]] = {
+    "samples": sum,
+    "steps": sum,
+    "residual": max,
+    "fit": min,
+    "stability": min,
+}
+
+
+def line_up(tasks: Sequence[Task]) -> tuple[list[Span], list[list[int]]]:
+    """Every unit once, in reading order, and where each window's units stand among them.
+
+    The shorter segment of a pair is in every window.
+    """
+    spans = sorted({unit.span for task in tasks for unit in task.units})
+    places = {span: place for place, span in enumerate(spans)}
+    return spans, [[places[unit.span] for unit in task.units] for task in tasks]
+
+
+def join(tasks: Sequence[Task], weighings: Sequence[Weighing]) -> Attribution:
+    """Weights are divided by the number of windows, so that they explain the mean."""
+    spans, places = line_up(tasks)
+    weights = np.zeros(len(spans))
+    for where, weighing in zip(places, weighings, strict=True):
+        weights[where] += finite(weighing.weights) / len(tasks)
+    return Attribution(tuple(spans), tuple(weights.tolist()), _evidence(tasks, weighings))
+
+
+def _evidence(tasks: Sequence[Task], weighings: Sequence[Weighing]) -> Evidence:
+    found: dict[str, list[Any]] = {}
+    for weighing in weighings:
+        for name, value in weighing.evidence.items():
+            found.setdefault(name, []).append(value)
+    evidence = {
+        name: _COMBINED.get(name, fmean if isinstance(values[0], float) else max)(values)
+        for name, values in found.items()
+    }
+    tokens = sum(span is not None for task in tasks for span in task.window.spans)
+    evidence["unknown_share"] = sum(task.window.unknown for task in tasks) / tokens
+    if len(tasks) > 1:
+        evidence["chunks"] = len(tasks)
+    return evidence

@@ -1,0 +1,54 @@
+"""Runs a model, or a method on a model, over passages."""
+
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from itertools import chain, islice
+
+from mkdocs_attention.methods.chunks import join
+from mkdocs_attention.methods.progress import progress
+from mkdocs_attention.methods.reading import in_groups, read
+from mkdocs_attention.methods.registry import METHODS
+from mkdocs_attention.methods.scores import probabilities
+from mkdocs_attention.methods.task import Options
+from mkdocs_attention.models.base import Model
+from mkdocs_attention.results.outcomes import Attribution, Chunk, Prediction
+from mkdocs_attention.text.passage import Passage
+
+
+def predict(model: Model, passages: Sequence[Passage], window: str) -> list[Prediction]:
+    """Class probabilities, always from single precision or better."""
+    predictions = []
+    with progress("Predicting", len(passages), "text") as bar:
+        for group in in_groups(len(passages)):
+            readings = [read(model, passage, window) for passage in passages[group]]
+            logits = model.logits([part for reading in readings for part in reading.windows])
+            rows = iter(probabilities(logits, model.info.multi_label).tolist())
+            for reading in readings:
+                chunks = tuple(Chunk(part.extent, tuple(next(rows))) for part in reading.windows)
+                predictions.append(Prediction(chunks, reading.cut_short))
+            bar.update(len(readings))
+    return predictions
+
+
+def attribute(
+    model: Model,
+    passages: Sequence[Passage],
+    method: str,
+    targets: Sequence[int | None],
+    *,
+    unit: str,
+    window: str,
+    options: Options,
+) -> Iterator[Attribution]:
+    """An attribution for each passage, in order."""
+    weigh = import_module(f"{__package__}.{METHODS[method].module}").weigh
+    with progress(method, len(passages), "text") as bar:
+        for group in in_groups(len(passages)):
+            texts = [
+                read(model, passage, window).tasks(unit, target)
+                for passage, target in zip(passages[group], targets[group], strict=True)
+            ]
+            weighings = weigh(model, list(chain(*texts)), options)
+            for tasks in texts:
+                yield join(tasks, list(islice(weighings, len(tasks))))
+                bar.update()
