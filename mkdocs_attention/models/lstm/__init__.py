@@ -1,0 +1,1 @@
+"""The LSTM with attention: its network, vocabulary and checkpoint."""
