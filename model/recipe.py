@@ -1,0 +1,105 @@
+"""Makes the demo model.
+
+python model/recipe.py prepare [--data FOLDER] --out abstracts.csv
+python model/recipe.py train [--data FOLDER]
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from urllib.request import urlopen
+
+import click
+
+from mkdocs_attention.files import write_atomically
+
+ADDRESS = (
+    "https://raw.githubusercontent.com/Ineichen-Group/StudyTypeTeller/"
+    "66ea171a13bd169b1b1a1611033ea29469a30e4f/"
+    "data/data_splits_stratified/6-2-2_all_classes_enriched/"
+)
+CHECKSUMS = {
+    "train": "4b8156616f08d2b0308c1821c980abca49d48a9172a2459886c710b66265a2b1",
+    "val": "18f4be81acc1100009517706aa682ee4f24520cef36e839713900e5926fbc1d9",
+    "test": "25eadf0094774fbfae67a1b5122a12c5222893ff137e67e6e2db11355724e123",
+}
+COLUMNS = ("pmid", "title", "abstract", "label", "reason", "study_type", "split")
+RELEVANT = ("Human-systematic-review", "Human-RCT-", "Human-non-RCT-")
+REASONS = {
+    "Animal-": "not humans",
+    "In-vitro-study": "not humans",
+    "Clinical-study-protocol": "protocol",
+    "Non-systematic-review": "narrative review",
+    "Human-case-report": "case report",
+    "Remaining": "other",
+}
+# A sentence that opens in capitals up to a colon, or a heading whose last sentence lost its stop.
+HEADING = re.compile(
+    r"(?:^|(?<=[.?!)]\s))[A-Z][A-Z ,/&'-]{2,}(?:\.GOV[A-Z ]*)?:\s+"
+    r"|\b(?:METHODS?|RESULTS?|CONCLUSIONS?):\s+"
+)
+
+
+def fetch(split: str, folder: Path | None, address: str) -> str:
+    name = f"{split}.csv"
+    try:
+        if folder:
+            content = (folder / name).read_bytes()
+        else:
+            with urlopen(address + name, timeout=60) as response:
+                content = response.read()
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot get {name} from {folder or address}: {error}"
+        ) from error
+    if sha256(content).hexdigest() != CHECKSUMS[split]:
+        raise click.ClickException(f"{name} from {folder or address} has the wrong checksum.")
+    return content.decode("utf-8-sig")
+
+
+def screen(study_type: str) -> tuple[str, str]:
+    """Our mapping from the authors' study type to a decision and its reason."""
+    if study_type.startswith(RELEVANT):
+        return "Relevant", ""
+    return "Not Relevant", next(why for kind, why in REASONS.items() if study_type.startswith(kind))
+
+
+def cleaned_rows(folder: Path | None, address: str) -> Iterator[tuple[str, ...]]:
+    """Headings and a title's final stop tell which export a row came from, and so its class."""
+    for split in CHECKSUMS:
+        for row in csv.DictReader(io.StringIO(fetch(split, folder, address), newline="")):
+            title = row["title"].strip().removesuffix(".")
+            abstract = HEADING.sub("", row["abstract"].strip())
+            study_type = row["accepted_label"]
+            yield (row["pmid"], title, abstract, *screen(study_type), study_type, split)
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+data_option = click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder with StudyTypeTeller's train.csv, val.csv and test.csv, in place of a download.",
+)
+address_option = click.option("--address", default=ADDRESS, help="Where to download them from.")
+
+
+@main.command()
+@data_option
+@address_option
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+def prepare(data: Path | None, address: str, out: Path) -> None:
+    """Write the screening task as one cleaned CSV file."""
+    table = io.StringIO()
+    csv.writer(table).writerows([COLUMNS, *cleaned_rows(data, address)])
+    write_atomically(out, table.getvalue().encode())
+
+
+if __name__ == "__main__":
+    main()
