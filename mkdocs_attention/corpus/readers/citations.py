@@ -1,0 +1,111 @@
+"""RIS, and PubMed's format (nbib), which differs from it only in how its lines are tagged."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rispy import TAG_KEY_MAPPING, RisParser
+
+from mkdocs_attention.corpus.readers import Hints
+from mkdocs_attention.corpus.readers.decoding import read_text
+from mkdocs_attention.corpus.table import Table, from_records
+from mkdocs_attention.errors import AttentionError
+
+RECORD_START = re.compile(r"(?<![^\r\n\ufeff])(TY {1,2}-|PMID-)")
+_WRAPPED = re.compile(r" *\n {6}(?=\S)")
+_EMBASE_ID = re.compile(r"L\d+")
+_RUNNING_TEXT = frozenset(
+    ("title", "primary_title", "book_title", "abstract", "notes_abstract", "other_abstract")
+)
+_STAND_INS = {
+    "primary_title": "title",
+    "book_title": "title",
+    "notes_abstract": "abstract",
+    "other_abstract": "abstract",
+    "publication_year": "year",
+    "first_authors": "authors",
+}
+
+
+class Ris(RisParser):  # type: ignore[misc]
+    TAGGED = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)")
+    DEFAULT_MAPPING: ClassVar = TAG_KEY_MAPPING | {"ID": "reference_id", "LB": "ris_label_tag"}
+
+    def parse_line(self, line: str) -> tuple[str | None, str]:
+        tagged = self.TAGGED.match(line)
+        return (tagged[1], line[tagged.end() :].strip()) if tagged else (None, line.strip())
+
+
+class PubMed(Ris):
+    START_TAG = "PMID"
+    TAGGED = re.compile(r"([A-Z]{2,4}) {0,2}-(?: |$)")
+    DEFAULT_MAPPING: ClassVar = {
+        "PMID": "pmid",
+        "TI": "title",
+        "BTI": "book_title",
+        "AB": "abstract",
+        "OAB": "other_abstract",
+        "AU": "authors",
+        "JT": "journal",
+        "DP": "date",
+        "LA": "language",
+        "PT": "publication_types",
+        "MH": "mesh_terms",
+        "OT": "keywords",
+        "PMC": "pmcid",
+        "AID": "article_ids",
+    }
+
+
+def read(path: Path, hints: Hints) -> Table:
+    return parse(read_text(path))
+
+
+def parse(text: str) -> Table:
+    starts = [found.start() for found in re.finditer(r"TY {1,2}-|PMID-", text)]
+    starts = [at for at in starts if RECORD_START.match(text, at)]
+    if not starts:
+        raise AttentionError("No record starts with 'TY  -' (RIS) or 'PMID-' (PubMed).")
+    return from_records(_records(text, starts), "line")
+
+
+def _records(text: str, starts: list[int]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Parse a record at a time, so that a missing end tag can't merge two or lose the last."""
+    kind = PubMed if text.startswith("PMID", starts[0]) else Ris
+    parser = kind(
+        list_tags=frozenset(kind.DEFAULT_MAPPING),
+        delimiter_tags_mapping={},
+        skip_unknown_tags=kind is PubMed,
+    )
+    line = 1 + text.count("\n", 0, starts[0])
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        source = text[start:end].replace("\r\n", "\n").replace("\r", "\n")
+        lines = [*filter(str.strip, _WRAPPED.sub(" ", source).split("\n")), "ER  - "]
+        records = parser.parse_lines(iter(lines))
+        if len(records) != 1:
+            raise AttentionError(f"Line {line} starts a record in another format than the first.")
+        after = "\n".join(lines[:-1]).partition("\nER  -")[2]
+        if any(map(kind.TAGGED.match, after.split("\n")[1:])):
+            raise AttentionError(f"The record after the one at line {line} lacks its 'TY  -' line.")
+        yield line, _cells(records[0])
+        line += source.count("\n")
+
+
+def _cells(record: dict[str, Any]) -> dict[str, str]:
+    tags = record.pop("unknown_tag", {})
+    cells = {
+        name: value if isinstance(value, str) else _joined(name, value)
+        for name, value in (record | tags).items()
+    }
+    for stand_in, name in _STAND_INS.items():
+        if value := cells.pop(stand_in, ""):
+            cells[name] = cells.get(name) or value
+    if _EMBASE_ID.fullmatch(cells.get("U2", "")):
+        cells["pui"] = cells.pop("U2")
+    return cells
+
+
+def _joined(name: str, values: list[str]) -> str:
+    separator = " " if name in _RUNNING_TEXT else " | " if name == "notes" else "; "
+    return separator.join(filter(None, values))

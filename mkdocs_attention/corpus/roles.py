@@ -1,0 +1,111 @@
+"""Which column plays which role."""
+
+import re
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+from mkdocs_attention.corpus import names
+from mkdocs_attention.corpus.table import Table, is_filled
+from mkdocs_attention.errors import AttentionError, blaming, unknown
+
+SAMPLE = 200
+_BIBLIOGRAPHIC = re.compile("author|citation|address|affiliation|keyword|term|note|journal|source")
+
+
+def find_column(name: str, columns: Sequence[str]) -> str:
+    found = names.matching(name, columns)
+    if len(found) > 1:
+        raise AttentionError(f"'{name}' could be {_quoted(found, ' or ')}. Spell it exactly.")
+    if not found:
+        error = unknown("column", name, columns)
+        if "Choose from" in str(error):
+            raise error
+        raise AttentionError(f"{error} The columns are {_quoted(columns)}.")
+    return found[0]
+
+
+def untold(role: str, columns: Sequence[str], tied: Sequence[str] = ()) -> AttentionError:
+    cause = f"it could be {_quoted(tied, ' or ')}" if tied else "none has a usual name"
+    return AttentionError(
+        f"Cannot tell which column is the {role}: {cause}. "
+        f"Set '{role}' to one of the columns: {_quoted(columns)}.",
+        key=role,
+    )
+
+
+def _quoted(columns: Sequence[str], separator: str = ", ") -> str:
+    """Unlike `listing`, long enough for the widest exports."""
+    return separator.join(f"'{column[:60]}'" for column in columns[:80])
+
+
+def assign_roles(
+    table: Table, asked: Mapping[str, str], *, has_text: bool = False
+) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """The column of each role that has one, and the tied columns of each that can't be told.
+
+    A tie over what the model reads is an error. One over labels or reasons only leaves them out,
+    since a figure is right without them.
+    """
+    roles, ties = {}, {}
+    for role, name in asked.items():
+        if name:
+            with blaming(role):
+                roles[role] = find_column(name, table.columns)
+    for role in names.TIERS:
+        if role in asked or (role == "text" and has_text):
+            continue
+        free = [column for column in table.columns if column not in roles.values()]
+        found = _partners(roles, free) if role == "text_pair" else []
+        found = found or names.candidates(role, free)
+        if len(found) > 1:
+            found = [c for c in found if any(map(is_filled, table.cells(c)))] or found
+        if len(found) == 1:
+            roles[role] = found[0]
+        elif found and role in ("label", "reason"):
+            ties[role] = found
+        elif found:
+            raise untold(role, table.columns, found)
+    if "text" not in roles and not has_text:
+        _check_titles_suffice(table, roles, asked)
+    if "id" not in asked and (column := _id_column(table, roles)):
+        roles["id"] = column
+    return roles, ties
+
+
+def _partners(roles: Mapping[str, str], columns: Sequence[str]) -> list[str]:
+    partner = names.PAIRS.get(names.plain(roles.get("text", "")))
+    return [column for column in columns if names.plain(column) == partner]
+
+
+def _check_titles_suffice(table: Table, roles: Mapping[str, str], asked: Mapping[str, str]) -> None:
+    """Titles alone make a corpus, unless a column of longer prose would be passed over."""
+    if "title" not in roles:
+        raise untold("text", table.columns)
+    if "text" in asked:
+        return
+    lengths = {
+        column: median([len(r[at].split()) for r in table.rows[:SAMPLE] if r[at]] or [0])
+        for at, column in enumerate(table.columns)
+        if column == roles["title"] or not _BIBLIOGRAPHIC.search(column.casefold())
+    }
+    longest_title = lengths[roles["title"]]
+    if prose := [c for c, n in lengths.items() if n > longest_title and c not in roles.values()]:
+        raise untold("text", table.columns, [*prose, "none"])
+
+
+def _id_column(table: Table, roles: Mapping[str, str]) -> str | None:
+    free = [(names.plain(c), c) for c in table.columns if c not in roles.values()]
+    for name in (*names.OWN_IDS, *names.BORROWED_IDS, *names.MAKESHIFT_IDS):
+        found = [column for spelling, column in free if spelling == name]
+        if len(found) > 1:
+            raise untold("id", table.columns, found)
+        if not found:
+            continue
+        ids = [cell.strip() for cell in table.cells(found[0])]
+        if name in names.OWN_IDS:
+            usable = any(ids)
+        else:
+            usable = all(ids) and (name in names.BORROWED_IDS or len(set(ids)) == len(ids))
+        if usable:
+            return found[0]
+    return None
