@@ -37,7 +37,24 @@ def join(tasks: Sequence[Task], weighings: Sequence[Weighing]) -> Attribution:
     weights = np.zeros(len(spans))
     for where, weighing in zip(places, weighings, strict=True):
         weights[where] += finite(weighing.weights) / len(tasks)
-    return Attribution(tuple(spans), tuple(weights.tolist()), _evidence(tasks, weighings))
+    without = tuple(map(tuple, _without(len(spans), places, weighings)))
+    return Attribution(tuple(spans), tuple(weights.tolist()), _evidence(tasks, weighings), without)
+
+
+def _without(
+    count: int, places: Sequence[list[int]], weighings: Sequence[Weighing]
+) -> list[list[float]]:
+    """The mean probabilities once a unit is gone from the windows that hold it."""
+    tables = [each.probabilities for each in weighings if each.probabilities is not None]
+    if not tables:
+        return []
+    totals = np.zeros((count, tables[0].shape[1]))
+    for where, table in zip(places, tables, strict=True):
+        rows = np.tile(table[-1], (count, 1))
+        rows[where] = table[:-1]
+        totals += rows
+    means: list[list[float]] = (totals / len(tables)).tolist()
+    return means
 
 
 def _evidence(tasks: Sequence[Task], weighings: Sequence[Weighing]) -> Evidence:

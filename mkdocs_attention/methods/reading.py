@@ -7,7 +7,7 @@ from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.methods.task import Task
 from mkdocs_attention.models.base import Model, Window
 from mkdocs_attention.text.passage import Passage
-from mkdocs_attention.text.words import find_words
+from mkdocs_attention.text.words import Span, find_words
 
 PASSAGES_AT_ONCE = 64
 
@@ -16,6 +16,13 @@ PASSAGES_AT_ONCE = 64
 class Reading:
     windows: Sequence[Window]
     cut_short: bool
+
+    @property
+    def spans(self) -> list[Span]:
+        """The stretch of the text that each window stands for. They never overlap."""
+        if len(self.windows) == 1:
+            return [self.windows[0].extent]
+        return [_stretch(window) for window in self.windows]
 
     def tasks(self, unit: str, target: int | None) -> list[Task]:
         return [Task(window, unit, target or 0) for window in self.windows]
@@ -26,9 +33,15 @@ def read(model: Model, passage: Passage, window: str) -> Reading:
     first = next(windows, None)
     if first is None or not any(find_words(passage.text)):
         raise AttentionError("The text has no words for the model to read.")
+    # A last full stop, alone in a window, must not count as much as a page.
+    rest = (later for later in windows if any(find_words(passage.text, *_stretch(later))))
     if window == "chunks":
-        return Reading([first, *windows], cut_short=False)
-    return Reading([first], any(any(find_words(passage.text, *rest.extent)) for rest in windows))
+        return Reading([first, *rest], cut_short=False)
+    return Reading([first], cut_short=any(rest))
+
+
+def _stretch(window: Window) -> Span:
+    return window.own or window.extent
 
 
 def in_groups(count: int) -> Iterator[slice]:

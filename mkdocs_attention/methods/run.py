@@ -24,7 +24,7 @@ def predict(model: Model, passages: Sequence[Passage], window: str) -> list[Pred
             logits = model.logits([part for reading in readings for part in reading.windows])
             rows = iter(probabilities(logits, model.info.multi_label).tolist())
             for reading in readings:
-                chunks = tuple(Chunk(part.extent, tuple(next(rows))) for part in reading.windows)
+                chunks = tuple(Chunk(span, tuple(next(rows))) for span in reading.spans)
                 predictions.append(Prediction(chunks, reading.cut_short))
             bar.update(len(readings))
     return predictions

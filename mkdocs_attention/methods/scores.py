@@ -3,7 +3,9 @@
 import numpy as np
 
 from mkdocs_attention.errors import AttentionError
-from mkdocs_attention.models.base import Floats
+from mkdocs_attention.models.base import IMPOSSIBLE, Floats
+
+NEARLY_CERTAIN = float(np.log(1e6))
 
 
 def finite(numbers: Floats) -> Floats:
@@ -27,9 +29,16 @@ def probabilities(logits: Floats, multi_label: bool) -> Floats:
 
 
 def log_odds(logits: Floats, target: int, multi_label: bool) -> Floats:
-    """log(p / (1 - p)) for each row, without forming p, which rounds to 1 when near certain."""
+    """log(p / (1 - p)) for each row, without forming p, which rounds to 1 when near certain.
+
+    A probability of exactly 0 or 1 has no log-odds. It counts as a million to one, or as the
+    most extreme of the other rows if that is more.
+    """
     logits = finite(logits)
-    if multi_label:
-        return logits[:, target]
-    others: Floats = np.logaddexp.reduce(np.delete(logits, target, axis=1), axis=1)
-    return logits[:, target] - others
+    scores = logits[:, target]
+    if not multi_label:
+        scores = scores - np.logaddexp.reduce(np.delete(logits, target, axis=1), axis=1)
+    sizes = np.abs(scores)
+    certain = np.abs(sizes + IMPOSSIBLE) < 100
+    bound = sizes.max(where=~certain, initial=NEARLY_CERTAIN)
+    return np.where(certain, np.copysign(bound, scores), scores)

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mkdocs_attention.models.base import Floats, Window
 from mkdocs_attention.results.outcomes import Evidence
@@ -20,8 +19,8 @@ class Weighing:
     weights: Floats
     """One for each unit."""
     evidence: Evidence = field(default_factory=dict)
-    shifts: Floats | None = None
-    """[unit, class]: the change in the probabilities once a unit is removed."""
+    probabilities: Floats | None = None
+    """From occlusion: a row without each unit, and a last row for the whole window."""
 
 
 @dataclass(frozen=True)
@@ -40,18 +39,11 @@ class Task:
         second = [span if span and span[0] >= boundary else None for span in spans]
         return group_tokens(passage, first, self.unit) + group_tokens(passage, second, self.unit)
 
-    @cached_property
-    def owners(self) -> NDArray[np.intp]:
-        """For each token, the index of its unit; special tokens get one past the last."""
-        owners = np.full(len(self.window.spans), len(self.units))
-        for index, unit in enumerate(self.units):
-            owners[list(unit.tokens)] = index
-        return owners
-
     def from_tokens(self, weights: Floats, **evidence: float | str) -> Weighing:
         """Sum the tokens' weights into units, and report the share that is on special tokens."""
-        sums = np.bincount(self.owners, weights, len(self.units) + 1)
-        special = self.owners == len(self.units)
+        owners = self.window.owners(self.units)
+        sums = np.bincount(owners, weights, len(self.units) + 1)
+        special = owners == len(self.units)
         if special.any() and (total := np.abs(weights).sum()):
             evidence["special_share"] = float(np.abs(weights[special]).sum() / total)
-        return Weighing(sums[:-1], evidence)
+        return Weighing(sums[:-1].astype(float), evidence)

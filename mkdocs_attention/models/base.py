@@ -10,9 +10,15 @@ from numpy.typing import NDArray
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.results.model_info import ModelInfo
 from mkdocs_attention.text.passage import Passage
+from mkdocs_attention.text.units import Unit
 from mkdocs_attention.text.words import Span
 
 Floats = NDArray[np.floating]
+Flags = NDArray[np.bool_]
+Integers = NDArray[np.int64]
+
+IMPOSSIBLE = -1000.0
+"""The logit of a probability of exactly zero. That of the least positive float is -745."""
 
 
 @dataclass(frozen=True)
@@ -25,12 +31,24 @@ class Window:
     ids: Sequence[int]
     unknown: int = 0
     """How many tokens are outside the vocabulary."""
+    segments: Sequence[int] | None = None
+    """Each token's type, for models that tell the segments of a pair apart by it."""
+    own: Span | None = None
+    """The stretch that is in no other window, where a pair's shorter segment may be in all."""
 
     @property
     def extent(self) -> Span:
-        """The stretch of the passage that this window stands for."""
+        """From the first token to the last."""
         placed = [span for span in self.spans if span is not None]
         return placed[0][0], placed[-1][1]
+
+    def owners(self, units: Sequence[Unit]) -> Integers:
+        """For each token, the index of its unit; special tokens get one past the last."""
+        owners = [len(units)] * len(self.spans)
+        for index, unit in enumerate(units):
+            for token in unit.tokens:
+                owners[token] = index
+        return np.array(owners, dtype=np.int64)
 
 
 class Model(ABC):
@@ -44,8 +62,24 @@ class Model(ABC):
     def logits(self, windows: Sequence[Window]) -> Floats:
         """A row per window, a column per label. The model does its own batching."""
 
+    @abstractmethod
+    def logits_keeping(
+        self, window: Window, units: Sequence[Unit], keep: Flags, precision: str
+    ) -> Floats:
+        """A row for each row of `keep` [sample, unit], with the other units taken out."""
+
     def attention(self, windows: Sequence[Window]) -> Iterator[Floats]:
         """For each window, [layer, head, token]: the weights that the classifier reads by."""
         raise AttentionError(
             "This model has no attention weights. Use 'occlusion', 'lime' or 'shap'.", key="method"
         )
+
+    def self_attention(self, window: Window) -> tuple[Floats, Floats]:
+        """Weights [layer, head, query, key], and how much the classifier reads of each query."""
+        raise AttentionError(
+            "This needs a transformer, whose tokens attend to each other.", key="method"
+        )
+
+    def precision(self, wanted: str) -> str:
+        """The arithmetic that the model will use when asked for `wanted`."""
+        return "float32"

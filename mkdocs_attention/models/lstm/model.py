@@ -1,27 +1,34 @@
 """The LSTM behind the model interface."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import cast
 
-import numpy as np
 import torch
+from torch import Tensor
 
 from mkdocs_attention.errors import AttentionError
-from mkdocs_attention.models.base import Floats, Model, Window
+from mkdocs_attention.models.base import Floats, Integers, Window
 from mkdocs_attention.models.lstm.checkpoint import Checkpoint, read_checkpoint
 from mkdocs_attention.models.lstm.network import pad
-from mkdocs_attention.models.lstm.vocabulary import UNKNOWN
+from mkdocs_attention.models.lstm.relevance import linearised_logits
+from mkdocs_attention.models.lstm.vocabulary import PADDING, UNKNOWN
+from mkdocs_attention.models.neural import NeuralModel
 from mkdocs_attention.text.passage import Passage
 from mkdocs_attention.text.words import find_words
 
-BATCH_TOKENS = 8_192
 
-
-class LSTMModel(Model):
-    def __init__(self, checkpoint: Checkpoint) -> None:
+class LSTMModel(NeuralModel):
+    def __init__(self, checkpoint: Checkpoint, device: str = "cpu") -> None:
+        super().__init__(device)
+        # The network is narrow, so more tokens fit in memory and in the cache.
+        self.batch_tokens *= 4
         self.info = checkpoint.info
-        self.network = checkpoint.network
+        self.network = checkpoint.network.to(self.device)
+        if self.device.type == "cuda":
+            # cuDNN has gradients of an LSTM only in training mode. The network has no dropout.
+            self.network.train()
         self.vocabulary = checkpoint.vocabulary
         self.max_words = checkpoint.max_words
 
@@ -31,27 +38,42 @@ class LSTMModel(Model):
             ids = [self.vocabulary.id_of(passage.text[start:end]) for start, end in spans]
             yield Window(passage, spans, ids, ids.count(UNKNOWN))
 
-    @torch.no_grad()
-    def logits(self, windows: Sequence[Window]) -> Floats:
-        rows = [self.network(ids, lengths).numpy() for ids, lengths in self._batches(windows)]
-        return np.concatenate(rows) if rows else np.empty((0, len(self.info.labels)), np.float32)
+    def classify(self, rows: Sequence[Integers], precision: str) -> Tensor:
+        logits: Tensor = self.network(*self._pad(rows))
+        return logits
 
     def attention(self, windows: Sequence[Window]) -> Iterator[Floats]:
         if not self.info.has_attention:
-            raise AttentionError("This model was trained without attention.")
-        for ids, lengths in self._batches(windows):
-            with torch.no_grad():
-                states = self.network.states(self.network.embedding(ids), lengths)
-                weights = self.network.weights(states, lengths).numpy()
-            for row, length in zip(weights, lengths.tolist(), strict=True):
-                yield row[None, None, :length]
+            raise AttentionError(
+                "This model was trained without attention. Use 'occlusion' or 'lrp'.", key="method"
+            )
+        rows = [self.encode(window) for window in windows]
 
-    def _batches(self, windows: Sequence[Window]) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
-        longest = max([1, *(len(window.ids) for window in windows)])
-        size = max(1, BATCH_TOKENS // longest)
-        for start in range(0, len(windows), size):
-            yield pad([window.ids for window in windows[start : start + size]])
+        def weigh(part: slice) -> Floats:
+            ids, lengths = self._pad(rows[part])
+            states = self.network.states(self.network.embedding(ids), lengths)
+            return self.network.weights(states, lengths).detach().cpu().numpy()
+
+        batches = self.in_batches([max(map(len, rows), default=0)] * len(rows), weigh)
+        for row, weights in zip(rows, chain(*batches), strict=True):
+            yield weights[None, None, : len(row)]
+
+    def embed(self, window: Window) -> tuple[Tensor, Tensor]:
+        table = self.network.embedding.weight
+        return table[list(window.ids)], table[PADDING]
+
+    def from_embeddings(self, window: Window, embeddings: Tensor, precision: str) -> Tensor:
+        lengths = torch.full((len(embeddings),), len(window.ids), device=self.device)
+        return self.network.from_embeddings(embeddings, lengths)
+
+    def linearised(self, window: Window) -> tuple[Tensor, Tensor]:
+        embeddings = self.embed(window)[0].requires_grad_()
+        return embeddings, linearised_logits(self.network, embeddings)
+
+    def _pad(self, rows: Sequence[Integers]) -> tuple[Tensor, Tensor]:
+        ids, lengths = pad(cast(Sequence[Sequence[int]], rows))
+        return ids.to(self.device), lengths.to(self.device)
 
 
-def load_lstm(folder: Path) -> LSTMModel:
-    return LSTMModel(read_checkpoint(folder))
+def load_lstm(folder: Path, device: str = "auto") -> LSTMModel:
+    return LSTMModel(read_checkpoint(folder), device)

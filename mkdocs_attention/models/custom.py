@@ -1,0 +1,128 @@
+"""A user's function, `Classifier` or scikit-learn estimator behind the model interface."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from mkdocs_attention.errors import AttentionError, listing
+from mkdocs_attention.models.answers import as_logits, with_attention
+from mkdocs_attention.models.base import Flags, Floats, Model, Window
+from mkdocs_attention.models.classifier import Text
+from mkdocs_attention.models.text_windows import TextWindow, text_windows
+from mkdocs_attention.models.user_code import UserCode, reporting
+from mkdocs_attention.results.model_info import ModelInfo
+from mkdocs_attention.text.passage import Passage
+from mkdocs_attention.text.units import Unit
+
+# A user's model may be a transformer that pads all that it is given into one batch.
+BATCH_TEXTS = 128
+BATCH_CHARACTERS = 32_768
+
+
+class CustomModel(Model):
+    def __init__(
+        self,
+        source: Any,
+        name: str,
+        running: Callable[[], AbstractContextManager[None]],
+        labels: Sequence[str] | None,
+        multi_label: bool | None,
+    ) -> None:
+        """The user's code only ever runs inside `running()`."""
+        self.name, self.running = name, running
+        with running():
+            self.predict = _predictor(source, name)
+            attention = getattr(source, "attention", None)
+            # In a torch module, `attention` is usually a layer.
+            attends = callable(attention) and not hasattr(attention, "forward")
+            self.attend = attention if attends else None
+            self.max_words = getattr(source, "max_words", None)
+            if multi_label is None:
+                multi_label = bool(getattr(source, "multi_label", False))
+            self.info = ModelInfo(_labels(source, name, labels), multi_label, attends)
+        if self.max_words is not None and not (type(self.max_words) is int and self.max_words > 1):
+            raise AttentionError(
+                f"'max_words' of the model '{name}' must be a whole number over 1."
+            )
+
+    def windows(self, passage: Passage) -> Iterator[Window]:
+        for window in text_windows(passage, self.max_words):
+            if self.attend is None:
+                yield window
+                continue
+            with self.running():
+                answer = self.attend(window.text)
+            yield with_attention(window, answer, self.name)
+
+    def logits(self, windows: Sequence[Window]) -> Floats:
+        return self._logits([cast(TextWindow, window).text for window in windows])
+
+    def logits_keeping(
+        self, window: Window, units: Sequence[Unit], keep: Flags, precision: str
+    ) -> Floats:
+        return self._logits(cast(TextWindow, window).shortened(units, keep))
+
+    def attention(self, windows: Sequence[Window]) -> Iterator[Floats]:
+        for window in windows:
+            weights = cast(TextWindow, window).weights
+            yield from super().attention([window]) if weights is None else [weights[None, None]]
+
+    def _logits(self, texts: list[Text]) -> Floats:
+        longest = max(len(text if isinstance(text, str) else "".join(text)) for text in texts)
+        size = max(1, min(BATCH_TEXTS, BATCH_CHARACTERS // (longest + 1)))
+        batches = [texts[start : start + size] for start in range(0, len(texts), size)]
+        with self.running():
+            rows = [as_logits(self.predict(b[:]), len(b), self.info, self.name) for b in batches]
+        return np.concatenate(rows)
+
+
+def _predictor(source: Any, name: str) -> Any:
+    if isinstance(source, type):
+        raise AttentionError(f"The model '{name}' is a class. Name an instance of it.")
+    if hasattr(source, "fit") and not hasattr(source, "labels"):
+        if not hasattr(source, "predict_proba"):
+            raise AttentionError(
+                f"The model '{name}' has no predict_proba(). Wrap it in CalibratedClassifierCV."
+            )
+        if not hasattr(source, "classes_"):
+            raise AttentionError(f"The model '{name}' has not been fitted.")
+    predict = getattr(source, "predict_proba", None) or getattr(source, "predict", source)
+    if not callable(predict):
+        raise AttentionError(
+            f"The model '{name}' is of type {type(source).__name__}. It must be a function from "
+            "texts to probabilities, an object with 'labels' and predict(), or a scikit-learn "
+            "pipeline."
+        )
+    if getattr(source, "training", False) and hasattr(source, "eval"):
+        # A torch module starts with dropout on, which would make every result random.
+        source.eval()
+    return predict
+
+
+def _labels(source: Any, name: str, given: Sequence[str] | None) -> tuple[str, ...]:
+    own = getattr(source, "labels", getattr(source, "classes_", None))
+    if (found := given or own) is None:
+        raise AttentionError(f"The model '{name}' needs 'labels', to name its classes in order.")
+    labels = () if isinstance(found, str | set) else tuple(map(str, found))
+    if len(labels) < 2 or len(set(labels)) < len(labels):
+        raise AttentionError(
+            f"The model '{name}' needs a list of two or more different labels, "
+            f"not {listing(labels) or repr(found)[:80]}."
+        )
+    return labels
+
+
+def from_object(obj: object, labels: Sequence[str] | None, multi_label: bool | None) -> Model:
+    name = getattr(obj, "__name__", type(obj).__name__)
+    return CustomModel(obj, name, partial(reporting, name), labels, multi_label)
+
+
+def load_custom(
+    reference: str, root: Path, labels: Sequence[str] | None, multi_label: bool | None
+) -> Model:
+    code = UserCode(reference, root)
+    return CustomModel(code.load(), reference, code.running, labels, multi_label)
