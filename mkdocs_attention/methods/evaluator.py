@@ -2,13 +2,23 @@
 
 import numpy as np
 
+from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.methods.progress import progress
-from mkdocs_attention.methods.scores import log_odds
 from mkdocs_attention.methods.task import Task
 from mkdocs_attention.models.base import Flags, Floats, Model
 
 # Bounds the memory held at once, and the time between steps of the progress bar.
 TOKENS_AT_ONCE = 32_768
+MOST_CELLS = 60_000_000
+
+
+def check_size(task: Task, samples: int) -> None:
+    """Only a model that states no limit of its own reads enough at once to be refused."""
+    if samples * len(task.units) > MOST_CELLS:
+        raise AttentionError(
+            f"{samples:,} copies of {len(task.units):,} {task.unit}s are too much to hold: the "
+            f"product may be {MOST_CELLS:,}. Use 'unit: sentence', or give the model 'max_words'."
+        )
 
 
 def logits_keeping(model: Model, task: Task, keep: Flags, precision: str = "float32") -> Floats:
@@ -27,8 +37,3 @@ def logits_keeping(model: Model, task: Task, keep: Flags, precision: str = "floa
             logits[part] = model.logits_keeping(task.window, task.units, rows, precision)
             bar.update(len(part))
     return logits[copies]
-
-
-def log_odds_keeping(model: Model, task: Task, keep: Flags, precision: str = "float32") -> Floats:
-    logits = logits_keeping(model, task, keep, precision)
-    return log_odds(logits, task.target, model.info.multi_label)

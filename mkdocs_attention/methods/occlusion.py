@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mkdocs_attention.methods.evaluator import logits_keeping
+from mkdocs_attention.methods.evaluator import check_size, logits_keeping
 from mkdocs_attention.methods.scores import log_odds, probabilities
 from mkdocs_attention.methods.task import Options, Task, Weighing
 from mkdocs_attention.models.base import Model
@@ -13,6 +13,7 @@ from mkdocs_attention.models.base import Model
 def weigh(model: Model, tasks: Sequence[Task], options: Options) -> Iterator[Weighing]:
     for task in tasks:
         count = len(task.units)
+        check_size(task, count + 1)
         # The last row removes nothing.
         logits = logits_keeping(model, task, ~np.eye(count + 1, count, dtype=bool))
         scores = log_odds(logits, task.target, model.info.multi_label)

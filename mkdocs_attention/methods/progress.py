@@ -7,7 +7,7 @@ from tqdm import tqdm
 PATIENCE_SECONDS = 2
 
 
-def progress(what: str, total: int, unit: str) -> "tqdm[NoReturn]":
+def progress(what: str, total: int | None, unit: str) -> "tqdm[NoReturn]":
     # `disable=None` turns the bar off where stderr is no terminal.
     return tqdm(
         desc=what, total=total, unit=unit, delay=PATIENCE_SECONDS, leave=False, disable=None

@@ -1,0 +1,252 @@
+"""Our attribution methods beside Captum, lime and shap, in CPU seconds on one thread.
+
+    python benchmarks/methods.py
+    python benchmarks/methods.py --model lstm --method lime --tokens 150
+    python benchmarks/methods.py --memory
+
+The peers run in float32, without parameter gradients, in batches of 16 (DistilBERT) or 128 (the
+LSTM) that are padded to their longest text. They explain the same log-odds as we do. `--sorted`
+also sorts their texts by length, which neither library does by itself.
+
+The column r compares our weights with a reference that uses neither our forward pass nor our
+batching: a converged run of Captum for integrated gradients, and for the others our regression
+over the same samples, scored by the peers' function. `--no-accuracy` skips that work.
+"""
+
+import argparse
+import os
+import resource
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+import numpy as np
+import shap
+import torch
+from captum.attr import IntegratedGradients
+from lime.lime_text import LimeTextExplainer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from mkdocs_attention.keys import parse_keys
+from mkdocs_attention.methods import lime as our_lime
+from mkdocs_attention.methods import shap as our_shap
+from mkdocs_attention.methods.registry import METHODS
+from mkdocs_attention.methods.run import attribute
+from mkdocs_attention.methods.task import Task
+from mkdocs_attention.models.hub import download
+from mkdocs_attention.models.lstm.checkpoint import read_checkpoint
+from mkdocs_attention.models.lstm.model import LSTMModel
+from mkdocs_attention.models.lstm.network import pad
+from mkdocs_attention.models.transformer.model import load_transformer
+from mkdocs_attention.text.passage import Passage
+from mkdocs_attention.text.words import find_words
+
+HERE = Path(__file__).parent
+SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+CAPTUM_STEPS = 50
+CONVERGED_STEPS = {"distilbert": 96, "lstm": 600}
+SAMPLES = {"lime": 300, "shap": 500}
+
+
+class Peer:
+    """A model as the peers' users call it: on lists of texts, or on embeddings."""
+
+    sort = False
+
+    @torch.no_grad()
+    def score(self, rows):
+        order = np.argsort([len(row) for row in rows]) if self.sort else np.arange(len(rows))
+        batches = np.split(order, range(self.batch, len(rows), self.batch))
+        logits = torch.cat([self.logits([rows[index] for index in batch]) for batch in batches])
+        return log_odds(logits).double().numpy()[order.argsort()]
+
+    def score_texts(self, texts):
+        return self.score(self.tokenize([str(text) for text in texts]))
+
+
+class DistilBert(Peer):
+    batch = 16
+    special = 2
+
+    def __init__(self):
+        folder, _ = download(SST2, None)
+        self.ours = load_transformer(folder, None, "cpu")
+        self.masker = self.tokenizer = AutoTokenizer.from_pretrained(folder)
+        self.network = AutoModelForSequenceClassification.from_pretrained(folder)
+        self.embedding = self.network.requires_grad_(False).get_input_embeddings()
+
+    def tokenize(self, texts):
+        return self.tokenizer(texts, truncation=True)["input_ids"]
+
+    def logits(self, rows):
+        return self.network(**self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")).logits
+
+    def from_embeddings(self, embeddings):
+        return log_odds(self.network(inputs_embeds=embeddings).logits)
+
+
+class Lstm(Peer):
+    batch = 128
+    special = 0
+    masker = r"\s+"
+
+    def __init__(self):
+        checkpoint = read_checkpoint(HERE.parent / "model" / "screening")
+        self.ours = LSTMModel(replace(checkpoint, max_words=512))
+        self.network, self.vocabulary = checkpoint.network, checkpoint.vocabulary
+        self.embedding = self.network.embedding
+
+    def tokenize(self, texts):
+        words = ([text[start:end] for start, end in find_words(text)] for text in texts)
+        return [[self.vocabulary.id_of(word) for word in row] for row in words]
+
+    def logits(self, rows):
+        return self.network(*pad(rows))
+
+    def from_embeddings(self, embeddings):
+        lengths = torch.full((len(embeddings),), embeddings.shape[1])
+        return log_odds(self.network.from_embeddings(embeddings, lengths))
+
+
+def log_odds(logits):
+    return logits[:, 1] - logits[:, 0]
+
+
+def run_captum(peer, task, steps=CAPTUM_STEPS):
+    ids = torch.tensor(peer.tokenize([task.window.passage.text]))
+    blank = ids * torch.tensor([span is None for span in task.window.spans])
+    weights = IntegratedGradients(peer.from_embeddings).attribute(
+        peer.embedding(ids), peer.embedding(blank), n_steps=steps, internal_batch_size=peer.batch
+    )
+    return task.from_tokens(weights.sum(dim=-1)[0].detach().numpy()).weights
+
+
+def run_lime(peer, task, samples):
+    LimeTextExplainer(random_state=0).explain_instance(
+        task.window.passage.text,
+        lambda texts: peer.score_texts(texts)[:, None],
+        labels=[0],
+        num_features=len(task.units),
+        num_samples=samples,
+    )
+
+
+def run_shap(peer, task, samples):
+    """Returns how many texts it evaluated: on a short text it stops before its budget."""
+    counts = []
+
+    def score(texts):
+        counts.append(len(texts))
+        return peer.score_texts(texts)
+
+    explainer = shap.Explainer(score, shap.maskers.Text(peer.masker))
+    explainer([task.window.passage.text], max_evals=samples, batch_size=peer.batch, silent=True)
+    return sum(counts)
+
+
+def reference(peer, task, method, samples, steps):
+    if method == "integrated-gradients":
+        return run_captum(peer, task, steps)
+    count, ids = len(task.units), np.array(task.window.ids)
+    owners = task.window.owners(task.units)
+
+    def score(keep):
+        rows = sorted((ids[np.append(row, True)[owners]].tolist(), n) for n, row in enumerate(keep))
+        rows.sort(key=lambda row: len(row[0]))
+        return peer.score([row for row, _ in rows])[np.argsort([n for _, n in rows])]
+
+    if method == "lime":
+        keep = our_lime.draw(count, samples, 0)
+        return our_lime.explain(keep, score(keep))[0]
+    keep, importance = our_shap.draw(count, samples // 2 - 1, 0)
+    rows = np.vstack([np.ones(count, bool), np.zeros(count, bool), keep, ~keep])
+    return our_shap.explain(keep, importance, score(rows))[0]
+
+
+def run_ours(peer, task, method, **keys):
+    options = parse_keys(METHODS[method].keys, keys)
+    passages = [task.window.passage]
+    (found,) = attribute(
+        peer.ours, passages, method, [1], unit="word", window="first", options=options
+    )
+    return found
+
+
+def task_of(peer, name, tokens):
+    text = (HERE / "texts" / f"{name}.txt").read_text().replace("\n", " ")
+    spans = [span for span in next(peer.ours.windows(Passage(text))).spans if span]
+    passage = Passage(text[: spans[tokens - peer.special - 1][1]])
+    return Task(next(peer.ours.windows(passage)), "word", 1)
+
+
+def timed(work):
+    """The result and its CPU seconds. Quick work is repeated, and its best time counts."""
+    times = []
+    while sum(times) < 1.5:
+        start = time.process_time()
+        result = work()
+        times.append(time.process_time() - start)
+    return result, min(times)
+
+
+def compare(peer, name, method, tokens, arguments):
+    task, keys = task_of(peer, name, tokens), {"precision": arguments.precision}
+    if method == "integrated-gradients":
+        effort = CAPTUM_STEPS
+        _, theirs = timed(partial(run_captum, peer, task))
+    else:
+        effort = arguments.samples or SAMPLES[method]
+        used, theirs = timed(
+            partial({"lime": run_lime, "shap": run_shap}[method], peer, task, effort)
+        )
+        keys["samples"] = effort = used or effort
+    found, ours = timed(partial(run_ours, peer, task, method, **keys))
+    accuracy = "-"
+    if arguments.accuracy:
+        expected = reference(peer, task, method, effort, CONVERGED_STEPS[name])
+        accuracy = f"{np.corrcoef(found.weights, expected)[0, 1]:.4f}"
+    evidence = found.evidence
+    cells = [name, method, tokens, f"{evidence['log_odds']:.1f}", effort, f"{theirs:.3g}"]
+    cells += [evidence.get("steps") or evidence["samples"], f"{ours:.3g}", evidence["precision"]]
+    print("|", " | ".join(map(str, [*cells, f"{theirs / ours:.1f}×", accuracy])), "|", flush=True)
+
+
+def memory(samples):
+    peer = DistilBert()
+    run_ours(peer, task_of(peer, "distilbert", 512), "lime", samples=samples)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"LIME, {samples} samples, 512 tokens: the process peaked at {peak:.2f} GiB")
+
+
+def main():
+    models, methods = {"lstm": Lstm, "distilbert": DistilBert}, ["integrated-gradients", *SAMPLES]
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--model", nargs="+", choices=models, default=models)
+    parser.add_argument("--method", nargs="+", choices=methods, default=methods)
+    parser.add_argument("--tokens", nargs="+", type=int, default=[20, 150, 512])
+    parser.add_argument("--samples", type=int, help="for both sides; by default 300 and 500")
+    parser.add_argument("--precision", default="auto")
+    parser.add_argument("--sorted", action="store_true")
+    parser.add_argument("--accuracy", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--memory", action="store_true", help="LIME's peak, with 5,000 samples")
+    arguments = parser.parse_args()
+    if arguments.memory:
+        memory(arguments.samples or 5000)
+        return
+    print("| Model | Method | Tokens | Log-odds | Peer's evaluations | Peer, s ", end="")
+    print("| Our evaluations | Ours, s | Precision | Speed-up | r |\n" + "|---" * 11 + "|")
+    for name in arguments.model:
+        peer = models[name]()
+        peer.sort = arguments.sorted
+        for method in arguments.method:
+            for tokens in arguments.tokens:
+                compare(peer, name, method, tokens, arguments)
+
+
+if __name__ == "__main__":
+    main()
