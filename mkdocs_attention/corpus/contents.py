@@ -1,5 +1,6 @@
 """A corpus read in full and checked: its rows by ID, and a summary of them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,11 +12,15 @@ from mkdocs_attention.corpus.names import USUAL, plain
 from mkdocs_attention.corpus.options import Options
 from mkdocs_attention.corpus.rayyan import unpack_notes
 from mkdocs_attention.corpus.readers import Hints, naming, read_table
-from mkdocs_attention.corpus.roles import assign_roles
+from mkdocs_attention.corpus.roles import assign_roles, find_id_column
 from mkdocs_attention.corpus.stamps import stamp
-from mkdocs_attention.corpus.table import Row, Table
+from mkdocs_attention.corpus.table import Row, Table, is_filled
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.text.passage import clean
+
+_FURNITURE = re.compile(
+    r"[\W_]*(?:(?:grand )?(?:total|sum|count)s?\b.*)?", re.IGNORECASE | re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Summary:
     roles: dict[str, str]
     ties: dict[str, list[str]]
     labels: dict[str, str]
-    """The final name of each case-folded label."""
+    """The final name of each folded label."""
     size: int
     unlabelled: int
 
@@ -70,6 +75,10 @@ def read_contents(options: Options) -> Contents:
     with naming(path):
         asked = unpack_notes(table, asked)
         roles, ties = assign_roles(table, asked, has_text=is_folder)
+        if not is_folder:
+            _drop_furniture(table, roles)
+        if "id" not in asked and (id_column := find_id_column(table, roles)):
+            roles["id"] = id_column
         rows = _by_id(table, roles.get("id"))
         column = roles.get("label", "")
         cells = Counter(table.cells(column) if column else [""] * len(rows))
@@ -77,6 +86,17 @@ def read_contents(options: Options) -> Contents:
     unlabelled = sum(count for cell, count in cells.items() if not labels_of(cell, labels))
     summary = Summary(stamps, table.columns, roles, ties, labels, len(rows), unlabelled)
     return Contents(summary, rows)
+
+
+def _drop_furniture(table: Table, roles: dict[str, str]) -> None:
+    """Leave out the rules and totals that spreadsheets carry among their rows."""
+    read = [table.columns.index(roles[role]) for role in ("text", "title") if role in roles]
+    textless = [n for n, row in enumerate(table.rows) if not any(is_filled(row[at]) for at in read)]
+    if len(textless) == len(table.rows):
+        raise AttentionError(f"The column '{table.columns[read[0]]}' is empty in every row.")
+    for at in reversed(textless):
+        if _FURNITURE.fullmatch(" ".join(table.rows[at])):
+            del table.rows[at], table.places[at]
 
 
 def _by_id(table: Table, column: str | None) -> dict[str, Row]:

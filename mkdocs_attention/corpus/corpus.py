@@ -63,7 +63,7 @@ class Corpus:
 
     @property
     def signature(self) -> str:
-        """Changes whenever the files do. For a folder, this takes a look at each file's times."""
+        """Names the state of the files that the documents come from. Lists a folder anew."""
         state = list(self._summary.stamps.values())
         if self._is_folder:
             with naming(self.path), os.scandir(self.path) as entries:

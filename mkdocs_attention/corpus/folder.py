@@ -26,6 +26,8 @@ def read_folder(
 ) -> tuple[Table, dict[str, str]]:
     """The table and the roles to ask of it. Adds the table of labels to `stamps`."""
     with naming(options.path):
+        if options.roles.get("text"):
+            raise AttentionError("A folder's texts are its files, so leave out 'text'.", key="text")
         with os.scandir(options.path) as entries:
             # Names with ~$ are the lock files of an open workbook.
             files = [e.name for e in entries if e.is_file() and not e.name.startswith((".", "~$"))]

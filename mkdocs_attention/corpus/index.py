@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import asdict
+from functools import cached_property
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -25,7 +26,7 @@ from mkdocs_attention.corpus.table import Row
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.text.passage import clean
 
-FORMAT = 1
+FORMAT = 2
 """Raise this whenever the same file would be read differently."""
 ABANDONED_AFTER = 24 * 3600
 
@@ -34,7 +35,7 @@ PRAGMA page_size = 16384;
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 PRAGMA user_version = {FORMAT};
-CREATE TABLE summary (json BLOB, checksum INTEGER);
+CREATE TABLE summary (json BLOB, checksum INTEGER, ids_checksum INTEGER);
 CREATE TABLE rows (id TEXT, json BLOB, checksum INTEGER);
 """
 
@@ -69,13 +70,23 @@ class Index:
         with suppress(*_FAULTS):
             query = "SELECT id, json, checksum FROM rows WHERE id = ?"
             found = self._database.execute(query, [clean(id)]).fetchone()
-            return _row(*found) if found else None
+            if found:
+                return _row(*found)
+            if id not in self._checked_ids:  # Damage could have hidden it.
+                return None
         return self._recovered().find(id)
 
     def ids(self) -> Iterable[str]:
         with suppress(*_FAULTS):
-            return [id for (id,) in self._database.execute("SELECT id FROM rows")]
+            return self._checked_ids
         return self._recovered().ids()
+
+    @cached_property
+    def _checked_ids(self) -> list[str]:
+        ids, checksum = _ids(self._database)
+        if self._database.execute("SELECT ids_checksum FROM summary").fetchone() != (checksum,):
+            raise UnusableError
+        return ids
 
     def items(self) -> Iterator[tuple[str, Row]]:
         done = 0
@@ -114,6 +125,11 @@ def _current_summary(database: sqlite3.Connection) -> Summary:
     return summary
 
 
+def _ids(database: sqlite3.Connection) -> tuple[list[str], int]:
+    ids = [id for (id,) in database.execute("SELECT id FROM rows ORDER BY id")]
+    return ids, crc32("\n".join(ids).encode())
+
+
 def _checksum(id: str, content: bytes) -> int:
     return crc32(content, crc32(id.encode()))
 
@@ -146,7 +162,8 @@ def _write(path: Path, contents: Contents) -> None:
             database.executemany("INSERT INTO rows VALUES (?, ?, ?)", rows)
             database.execute("CREATE UNIQUE INDEX ids ON rows (id)")
             summary = json.dumps(asdict(contents.summary)).encode()
-            database.execute("INSERT INTO summary VALUES (?, ?)", [summary, crc32(summary)])
+            checksums = crc32(summary), _ids(database)[1]
+            database.execute("INSERT INTO summary VALUES (?, ?, ?)", [summary, *checksums])
             database.commit()
         draft.replace(path)
     finally:

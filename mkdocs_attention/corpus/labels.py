@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
+from unicodedata import normalize
 
 from mkdocs_attention.corpus.names import plain
 from mkdocs_attention.corpus.table import as_text
@@ -34,20 +35,24 @@ def split_cell(cell: str) -> list[str]:
 
 def _tidied(label: str) -> str:
     """Single spaces, and 1 for the 1.0 that pandas writes once a column has a gap."""
-    label = " ".join(label.split())
+    label = " ".join(normalize("NFC", label).split())
     whole = _WHOLE_NUMBER.fullmatch(label)
     return whole[1] if whole else label
 
 
+def _folded(label: str) -> str:
+    return normalize("NFKC", label).casefold().removesuffix(".") or label
+
+
 def name_labels(cells: Counter[str], column: str, label_map: Mapping[str, str]) -> dict[str, str]:
-    """The final name of each case-folded label; empty for those that mean unlabelled."""
+    """The final name of each folded label: its commonest spelling, or nothing if unlabelled."""
     spellings: Counter[str] = Counter()
     for cell, count in cells.items():
         for label in split_cell(cell):
             spellings[label] += count
     names: dict[str, str] = {}
     for label, _ in spellings.most_common():
-        names.setdefault(label.casefold(), label)
+        names.setdefault(_folded(label), label)
 
     blank = set(_MISSING)
     if names.keys() & _DECIDED:
@@ -55,7 +60,7 @@ def name_labels(cells: Counter[str], column: str, label_map: Mapping[str, str]) 
     if plain(column) in ("included", "labelincluded") and "0" in names:
         blank.add("-1")  # ASReview's mark for a record not yet screened.
 
-    asked = {_tidied(old).casefold(): new for old, new in label_map.items()}
+    asked = {_folded(_tidied(old)): new for old, new in label_map.items()}
     renamed = {
         folded: asked[key]
         for folded in names
@@ -68,11 +73,11 @@ def name_labels(cells: Counter[str], column: str, label_map: Mapping[str, str]) 
             f"'{column}' are {listing(names.values())}.",
             key="label_map",
         )
-    targets = {new.casefold(): new for new in renamed.values()}
+    targets = {_folded(new): new for new in renamed.values()}
     kept = {key: "" if key in blank else targets.get(key, name) for key, name in names.items()}
     return kept | renamed
 
 
 def labels_of(cell: str, names: Mapping[str, str]) -> tuple[str, ...]:
-    found = (names[label.casefold()] for label in split_cell(cell))
+    found = (names[_folded(label)] for label in split_cell(cell))
     return tuple(dict.fromkeys(filter(None, found)))

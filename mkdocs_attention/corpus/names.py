@@ -32,12 +32,12 @@ PAIRS = {
 }
 
 TIERS = {
+    "title": (_tier("title"), _tier("article_title document_title primary_title headline ti")),
     "text": (
         _tier("text abstract abstract_note abstract_text") + tuple(PAIRS),
         _tier("body content sentence review review_text tweet tweet_text full_text passage"),
-        _tier("document message comment comment_text utterance paragraph description summary"),
+        _tier("document message comment comment_text utterance paragraph description summary ab"),
     ),
-    "title": (_tier("title"), _tier("article_title document_title primary_title headline")),
     "text_pair": (_tier("text_pair"),),
     "label": (
         _tier("label labels"),
@@ -48,9 +48,8 @@ TIERS = {
     "reason": (_tier("reason reasons"), _tier("exclusion_reason exclusion_reasons")),
 }
 
-USUAL = frozenset(
-    (*OWN_IDS, *BORROWED_IDS, *MAKESHIFT_IDS, *PAIRS.values())
-    + tuple(name for tiers in TIERS.values() for tier in tiers for name in tier)
+USUAL = frozenset(PAIRS.values()).union(
+    OWN_IDS, BORROWED_IDS, MAKESHIFT_IDS, *(tier for tiers in TIERS.values() for tier in tiers)
 )
 
 _LABEL_ENDINGS = ("label", "labels", "sentiment", "decision")

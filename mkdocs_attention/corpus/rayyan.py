@@ -44,5 +44,10 @@ def _read(sections: dict[str, str]) -> tuple[str, str, str]:
     decisions = {_DECISIONS.get(vote.lower(), "") for vote in votes}
     decision = decisions.pop() if len(decisions) == 1 else ""
     reasons = sections.get("RAYYAN-EXCLUSION-REASONS", "") if decision == "Excluded" else ""
-    distinct = dict.fromkeys(filter(None, map(str.strip, reasons.split(","))))
-    return decision, ", ".join(distinct), sections.get("RAYYAN-LABELS", "")
+    return decision, _items(reasons), _items(sections.get("RAYYAN-LABELS", ""))
+
+
+def _items(section: str) -> str:
+    """Each item of a comma-separated section once, without a note that follows it."""
+    items = map(str.strip, section.partition(" | ")[0].split(","))
+    return ", ".join(dict.fromkeys(filter(None, items)))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from statistics import median
 
 from mkdocs_attention.corpus import names
 from mkdocs_attention.corpus.table import Table, is_filled
@@ -41,7 +40,7 @@ def _quoted(columns: Sequence[str], separator: str = ", ") -> str:
 def assign_roles(
     table: Table, asked: Mapping[str, str], *, has_text: bool = False
 ) -> tuple[dict[str, str], dict[str, list[str]]]:
-    """The column of each role that has one, and the tied columns of each that can't be told.
+    """The column of each role that has one, bar an unasked ID, and the columns that tie.
 
     A tie over what the model reads is an error. One over labels or reasons only leaves them out,
     since a figure is right without them.
@@ -55,6 +54,9 @@ def assign_roles(
         if role in asked or (role == "text" and has_text):
             continue
         free = [column for column in table.columns if column not in roles.values()]
+        if role == "text" and "title" in roles:
+            # Beside a title, a comment is a screener's remark, which must not be published.
+            free = [column for column in free if names.plain(column) != "comment"]
         found = _partners(roles, free) if role == "text_pair" else []
         found = found or names.candidates(role, free)
         if len(found) > 1:
@@ -67,8 +69,6 @@ def assign_roles(
             raise untold(role, table.columns, found)
     if "text" not in roles and not has_text:
         _check_titles_suffice(table, roles, asked)
-    if "id" not in asked and (column := _id_column(table, roles)):
-        roles["id"] = column
     return roles, ties
 
 
@@ -84,7 +84,7 @@ def _check_titles_suffice(table: Table, roles: Mapping[str, str], asked: Mapping
     if "text" in asked:
         return
     lengths = {
-        column: median([len(r[at].split()) for r in table.rows[:SAMPLE] if r[at]] or [0])
+        column: _usual_length([row[at] for row in table.rows[:SAMPLE]])
         for at, column in enumerate(table.columns)
         if column == roles["title"] or not _BIBLIOGRAPHIC.search(column.casefold())
     }
@@ -93,7 +93,12 @@ def _check_titles_suffice(table: Table, roles: Mapping[str, str], asked: Mapping
         raise untold("text", table.columns, [*prose, "none"])
 
 
-def _id_column(table: Table, roles: Mapping[str, str]) -> str | None:
+def _usual_length(cells: list[str]) -> int:
+    lengths = sorted(len(cell.split()) for cell in cells if is_filled(cell))
+    return lengths[len(lengths) // 2] if lengths else 0
+
+
+def find_id_column(table: Table, roles: Mapping[str, str]) -> str | None:
     free = [(names.plain(c), c) for c in table.columns if c not in roles.values()]
     for name in (*names.OWN_IDS, *names.BORROWED_IDS, *names.MAKESHIFT_IDS):
         found = [column for spelling, column in free if spelling == name]

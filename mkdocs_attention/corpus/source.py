@@ -12,8 +12,8 @@ from mkdocs_attention.errors import AttentionError, unknown
 
 __all__ = ["CORPUS_KEYS", "Corpus", "corpus_paths", "open_corpus"]
 
-INDEX_FROM_BYTES = 1_000_000
-INDEX_PACKED_FROM_BYTES = {"workbook": 100_000, "parquet": 0}
+INDEX_FROM_BYTES = 250_000
+INDEX_PACKED_FROM_BYTES = {"workbook": 50_000, "parquet": 0}
 """Compressed formats hold more to a byte, and Parquet's library is slow even to import."""
 
 

@@ -12,7 +12,8 @@ from mkdocs_attention.corpus.readers.decoding import read_text
 from mkdocs_attention.corpus.table import Table, from_records
 from mkdocs_attention.errors import AttentionError
 
-RECORD_START = re.compile(r"(?<![^\r\n\ufeff])(TY {1,2}-|PMID-)")
+# At the start of a line. Looking behind after the tag makes the search far quicker.
+_RECORD_START = re.compile(r"TY(?<![^\r\n\ufeff]TY) {1,2}-|PMID(?<![^\r\n\ufeff]PMID)-")
 _WRAPPED = re.compile(r" *\n {6}(?=\S)")
 _EMBASE_ID = re.compile(r"L\d+")
 _RUNNING_TEXT = frozenset(
@@ -30,7 +31,8 @@ _STAND_INS = {
 
 class Ris(RisParser):  # type: ignore[misc]
     TAGGED = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)")
-    DEFAULT_MAPPING: ClassVar = TAG_KEY_MAPPING | {"ID": "reference_id", "LB": "ris_label_tag"}
+    # Renamed, as rispy's "id" would have to be in every record, and its "label" is no class.
+    DEFAULT_MAPPING: ClassVar = TAG_KEY_MAPPING | {"ID": "reference_id", "LB": "LB"}
 
     def parse_line(self, line: str) -> tuple[str | None, str]:
         tagged = self.TAGGED.match(line)
@@ -59,15 +61,15 @@ class PubMed(Ris):
 
 
 def read(path: Path, hints: Hints) -> Table:
-    return parse(read_text(path))
-
-
-def parse(text: str) -> Table:
-    starts = [found.start() for found in re.finditer(r"TY {1,2}-|PMID-", text)]
-    starts = [at for at in starts if RECORD_START.match(text, at)]
+    text = read_text(path)
+    starts = record_starts(text)
     if not starts:
         raise AttentionError("No record starts with 'TY  -' (RIS) or 'PMID-' (PubMed).")
     return from_records(_records(text, starts), "line")
+
+
+def record_starts(text: str) -> list[int]:
+    return [found.start() for found in _RECORD_START.finditer(text)]
 
 
 def _records(text: str, starts: list[int]) -> Iterator[tuple[int, dict[str, str]]]:

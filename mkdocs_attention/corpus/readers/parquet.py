@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from pyarrow import ArrowException
+import pyarrow
+from pyarrow import types
 from pyarrow.parquet import ParquetFile
 
 from mkdocs_attention.corpus.readers import Hints
-from mkdocs_attention.corpus.table import Table, from_records
+from mkdocs_attention.corpus.table import Table, as_text, is_filled
 from mkdocs_attention.errors import AttentionError
 
 BATCH = 2_000
@@ -15,8 +16,26 @@ BATCH = 2_000
 def read(path: Path, hints: Hints) -> Table:
     with path.open("rb") as file:
         try:
-            batches = ParquetFile(file).iter_batches(BATCH, use_threads=False)
-            records = (record for batch in batches for record in batch.to_pylist())
-            return from_records(enumerate(records, 1), "row")
-        except (ArrowException, OSError, ValueError, OverflowError) as error:
+            return _table(ParquetFile(file))
+        except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
             raise AttentionError(f"The file is damaged or is not Parquet ({error}).") from None
+
+
+def _table(file: ParquetFile) -> Table:
+    table = Table([], [], [])
+    place = 0
+    for batch in file.iter_batches(BATCH, use_threads=False):
+        part = pyarrow.Table.from_batches([batch]).flatten()
+        table.columns = part.column_names
+        for row in zip(*map(_cells, part.columns), strict=True):
+            place += 1
+            if any(map(is_filled, row)):
+                table.rows.append(list(row))
+                table.places.append(place)
+    return table
+
+
+def _cells(column: pyarrow.ChunkedArray) -> list[str]:
+    if types.is_timestamp(column.type):  # Python's own times have no nanoseconds.
+        column = column.cast(pyarrow.timestamp("us", column.type.tz), safe=False)
+    return [cell if isinstance(cell, str) else as_text(cell) for cell in column.to_pylist()]

@@ -9,31 +9,30 @@ from typing import Any
 
 from mkdocs_attention.corpus.names import plain
 from mkdocs_attention.corpus.readers import Hints
-from mkdocs_attention.corpus.readers.decoding import read_text
 from mkdocs_attention.corpus.table import Table, from_records
 from mkdocs_attention.errors import AttentionError, listing
 
 # Numbers stay as written, since they may be IDs.
-_DECODER = json.JSONDecoder(
-    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
-)
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 _VALUE_START = re.compile(r"[^\s\ufeff]")
 
 
 def read(path: Path, hints: Hints) -> Table:
     try:
-        values = _values(read_text(path))
+        values = _values(_decoded(path.read_bytes()))
         first = list(islice(values, 2))
         if len(first) == 1:
             return _table(enumerate(_unwrapped(first[0][1], hints), 1), "record")
         return _table(chain(first, values), "line")
-    except json.JSONDecodeError as error:
-        raise AttentionError(
-            f"Line {error.lineno}, column {error.colno} is not valid JSON: "
-            f"{error.msg.removesuffix(' at').removesuffix(' starting')}."
-        ) from None
+    except UnicodeDecodeError as error:
+        line = 1 + error.object.count(b"\n", 0, error.start)
+        raise AttentionError(f"Line {line} is not UTF-8, as JSON must be. Save it so.") from None
     except RecursionError:
         raise AttentionError("The JSON is nested too deeply.") from None
+
+
+def _decoded(content: bytes) -> str:
+    return content.decode(json.detect_encoding(content))
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
@@ -42,7 +41,14 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
     while found := _VALUE_START.search(text, end):
         line += text.count("\n", start, found.start())
         start = found.start()
-        value, end = _DECODER.raw_decode(text, start)
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            begun = f", in the value begun on line {line}" if error.lineno != line else ""
+            raise AttentionError(
+                f"The JSON is broken at line {error.lineno}, column {error.colno}{begun}: "
+                f"{error.msg.removesuffix(' at').removesuffix(' starting')}."
+            ) from None
         yield line, value
 
 
