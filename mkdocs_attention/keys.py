@@ -153,6 +153,31 @@ class Table(Kind):
         return "a mapping such as {key: value}"
 
 
+@dataclass(frozen=True)
+class Range:
+    least: float
+    most: float
+
+    def __contains__(self, number: float) -> bool:
+        return self.least <= number <= self.most
+
+    def __str__(self) -> str:
+        sides = {"at least": self.least, "at most": self.most}
+        return " and ".join(f"{side} {x:g}" for side, x in sides.items() if math.isfinite(x))
+
+
+class Bounds(Kind):
+    def parse(self, name: str, value: object) -> Range:
+        if not isinstance(value, Mapping) or not value or not set(value) <= {"min", "max"}:
+            raise self.refusal(name, value)
+        number = Number(-1e30, 1e30)
+        sides = {side: number.parse(f"{name}.{side}", bound) for side, bound in value.items()}
+        return Range(sides.get("min", -math.inf), sides.get("max", math.inf))
+
+    def describe(self) -> str:
+        return "bounds such as {min: 0.8} or {min: 0.2, max: 0.5}"
+
+
 def parse_keys(keys: Iterable[Key], given: Mapping[str, object]) -> dict[str, Any]:
     """Check `given` against the definitions, and fill in the defaults."""
     known = {key.name: key for key in keys}

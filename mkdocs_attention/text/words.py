@@ -1,6 +1,6 @@
 """Finds words, as spans of code points, in any script."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
 import regex
@@ -35,3 +35,13 @@ def count_words(text: str, start: int = 0) -> int:
 def fold(word: str) -> str:
     """The form under which occurrences of a word count as the same word."""
     return normalize("NFC", word.lower()).replace("’", "'")
+
+
+def number_occurrences(words: Iterable[str]) -> list[tuple[str, int]]:
+    """Each word, folded, with the count of its occurrences so far."""
+    counts: dict[str, int] = {}
+    occurrences = []
+    for word in map(fold, words):
+        counts[word] = counts.get(word, 0) + 1
+        occurrences.append((word, counts[word]))
+    return occurrences

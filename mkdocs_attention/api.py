@@ -1,0 +1,127 @@
+"""The Python interface: `explain` a text, and draw a `figure` of it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, overload
+
+from mkdocs_attention.blocks.drawing import Drawing
+from mkdocs_attention.blocks.figure import Figure
+from mkdocs_attention.blocks.spec import SUBJECT_KEYS, parse_spec
+from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.keys import parse_keys
+from mkdocs_attention.methods.registry import METHODS
+from mkdocs_attention.project.block_subject import BlockSubject
+from mkdocs_attention.project.explainer import Explainer, ModelExplainer
+from mkdocs_attention.project.imported import ImportedExplainer, is_imported
+from mkdocs_attention.project.model_handle import LiveHandle, ModelHandle
+from mkdocs_attention.project.settings import MODEL_KEYS, model_options
+from mkdocs_attention.project.shelf import Shelf
+from mkdocs_attention.results.explanation import Explanation
+from mkdocs_attention.results.interchange import checked_spans, checked_weights
+from mkdocs_attention.results.store import Store
+from mkdocs_attention.results.subject import GivenExplanations
+
+_EXPLAIN_KEYS = (
+    *(key for key in SUBJECT_KEYS if key.name in ("text_pair", "target", "unit")),
+    *(key for method in METHODS.values() for key in method.keys),
+    *(key for key in MODEL_KEYS if key.name != "source"),
+)
+
+
+@overload
+def explain(model: object, text: str, method: str | None = None, **keys: Any) -> Explanation: ...
+
+
+@overload
+def explain(
+    model: object, text: list[str], method: str | None = None, **keys: Any
+) -> list[Explanation]: ...
+
+
+def explain(
+    model: object, text: str | list[str], method: str | None = None, **keys: Any
+) -> Explanation | list[Explanation]:
+    """Weigh the words of a text, or of each text in a list.
+
+    `model` is a source as in the settings, or a function or object itself. `keys` are a model's
+    settings (`labels`, `window`, …) and a block's keys (`target`, `unit`, `samples`, …).
+    """
+    parsed = parse_keys(_EXPLAIN_KEYS, keys)
+    texts = [text] if isinstance(text, str) else text
+    if not isinstance(texts, list) or not all(isinstance(item, str) for item in texts):
+        raise AttentionError(
+            "'text' is a string or a list of strings. For a pair, add 'text_pair'."
+        )
+    if not texts:
+        return []
+    of_model = {key.name for key in MODEL_KEYS}
+    explainer = _explainer(model, {k: v for k, v in keys.items() if k in of_model})
+    ids = [""] if isinstance(text, str) else [str(number) for number in range(1, len(texts) + 1)]
+    pair = parsed["text_pair"] or ""
+    documents = {id: Document(id, body, pair=pair) for id, body in zip(ids, texts, strict=True)}
+    given = {k: v for k, v in keys.items() if k not in of_model}
+    spec = parse_spec(given | {"method": method, "documents": ids})
+    subject = BlockSubject(spec, [explainer], Shelf.of_documents(documents))
+    if len(subject.series) > 1 or len(subject.targets) > 1:
+        raise AttentionError("explain() takes one method and one target: call it for each.")
+    found = list(subject.explanations(subject.series[0], subject.targets[0]))
+    return found[0] if isinstance(text, str) else found
+
+
+def figure(
+    explanation: Explanation | Sequence[Explanation],
+    idiom: str | Sequence[str] = "background",
+    **keys: Any,
+) -> Figure:
+    """Draw one explanation or several. `keys` are a block's (`scale`, `caption`, …).
+
+    Several texts get a picker; the same texts under several methods or models go side by side.
+    """
+    given = list(explanation) if isinstance(explanation, Sequence) else [explanation]
+    if not given or not all(isinstance(item, Explanation) for item in given):
+        raise AttentionError("figure() draws an Explanation, or a list of them.")
+    for item in given:
+        checked_spans([list(span) for span in item.spans], len(item.text))
+        checked_weights(list(map(float, item.weights)), len(item.spans))
+    for name in keys.keys() & {key.name for key in (*SUBJECT_KEYS, *_EXPLAIN_KEYS)} - {"unit"}:
+        raise AttentionError(f"The key '{name}' belongs to explain(), not to figure().")
+    spec = parse_spec(keys | {"idiom": idiom})
+    drawing = Drawing.of(spec, GivenExplanations([_in_unit(e, keys.get("unit")) for e in given]))
+    for broken in drawing.broken_claims():
+        raise broken
+    return Figure(drawing)
+
+
+def _in_unit(explanation: Explanation, unit: str | None) -> Explanation:
+    if unit is not None:
+        return explanation.regroup(unit.lower())
+    # Spans made by hand may overlap, or split a grapheme.
+    return replace(explanation.regroup("token"), unit=explanation.unit)
+
+
+def _explainer(model: object, keys: Mapping[str, Any]) -> Explainer:
+    if not isinstance(model, str | PathLike):
+        from mkdocs_attention.models.custom import from_object
+
+        name = getattr(model, "__name__", type(model).__name__)
+        options = model_options({**keys, "source": name})
+        live = from_object(model, options["labels"], options["multi_label"])
+        return ModelExplainer(name, LiveHandle(live, options))
+    options = model_options({**keys, "source": model})
+    name = Path(options["source"]).name
+    if is_imported(options):
+        return ImportedExplainer(name, Path(options["source"]), options)
+    explainer = ModelExplainer(name, _handle(json.dumps(options), Path.cwd()))
+    # The model stays loaded for the next call; its results are the caller's to keep.
+    explainer.handle.store = Store(None)
+    return explainer
+
+
+@lru_cache(maxsize=4)
+def _handle(options: str, root: Path) -> ModelHandle:
+    return ModelHandle(json.loads(options), root, Store(None))

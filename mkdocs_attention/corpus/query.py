@@ -1,0 +1,160 @@
+"""Choosing documents by label, prediction, confidence or any column."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from math import isfinite
+from typing import Any
+
+from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.errors import AttentionError, unknown
+from mkdocs_attention.keys import Bounds, Flag, Integer, Key, Several, Text, parse_keys
+from mkdocs_attention.results.explanation import Case
+from mkdocs_attention.text.words import find_words
+
+QUERY_KEYS = (
+    Key("label", Several(Text()), "The gold label."),
+    Key("reason", Several(Text()), "The reason given for the label."),
+    Key("prediction", Several(Text()), "The predicted class."),
+    Key("correct", Flag(), "Whether the prediction equals the gold label."),
+    Key("confidence", Bounds(), "Bounds on the probability of the prediction."),
+    Key("split", Several(Text()), "The split that the checkpoint remembers, or else that column."),
+    Key("sample", Integer(1, 10**9), "Keep this many of the matches, drawn at random."),
+    Key("seed", Integer(0, 2**32 - 1), "The seed of `sample`.", 0),
+    Key(
+        "sort",
+        Text(),
+        "`confidence` (surest first), `prediction`, `label`, `id` or a column. "
+        "A leading `-` reverses the order.",
+    ),
+    Key("limit", Integer(1, 10**9), "Keep the first so many, after sorting."),
+)
+_SPLIT_NAMES = {"validation": "val", "valid": "val", "dev": "val", "training": "train"}
+
+
+@dataclass(frozen=True)
+class Selection:
+    ids: list[str]
+    matched: int
+    wordless: int = 0
+    """How many would have matched, but have nothing for a model to read."""
+
+
+class Query:
+    def __init__(self, given: Mapping[str, Any], columns: Iterable[str]) -> None:
+        own = {key.name for key in QUERY_KEYS}
+        self._columns = {name.casefold(): name for name in columns}
+        self.options = parse_keys(QUERY_KEYS, {k: v for k, v in given.items() if k in own})
+        self._cells = {
+            self._column(name, own): _cell_test(name, wanted)
+            for name, wanted in given.items()
+            if name not in own
+        }
+        sort = self.options["sort"] or ""
+        self._reverse = sort.startswith("-")
+        self._sort = sort.removeprefix("-")
+        if self._sort not in (built_in := ("", "confidence", "prediction", "label", "id")):
+            self._sort = self._column(self._sort, built_in[1:])
+        self.splits = {_split_name(name) for name in self.options["split"] or ()}
+
+    def select(
+        self,
+        documents: Iterable[Document],
+        split_of: Callable[[Document], str],
+        judge: Callable[[Iterable[Document]], Iterator[tuple[Document, Case]]],
+    ) -> Selection:
+        """`judge` runs the model, so it sees only documents that pass the other conditions."""
+        options = self.options
+        wordless = []
+
+        def readable(document: Document) -> bool:
+            if not (has_words := any(find_words(document.passage.text))):
+                wordless.append(document.id)
+            return has_words
+
+        passing = filter(readable, (item for item in documents if self._admits(item, split_of)))
+        judged = self._sort in ("confidence", "prediction") or any(
+            options[name] is not None for name in ("prediction", "correct", "confidence")
+        )
+        pairs = judge(passing) if judged else ((document, None) for document in passing)
+        rows = [
+            (self._sort_key(document, case), document.id)
+            for document, case in pairs
+            if case is None or self._accepts(case)
+        ]
+        if not rows:
+            raise AttentionError("No document matches the query.")
+        matched = len(rows)
+        if options["sample"]:
+            # Drawing by hash keeps the sample steady when other rows come and go.
+            def lot(row: tuple[Any, str]) -> bytes:
+                return sha256(f"{options['seed']} {row[1]}".encode()).digest()
+
+            drawn = {name for _, name in sorted(rows, key=lot)[: options["sample"]]}
+            rows = [row for row in rows if row[1] in drawn]
+        rows.sort(key=lambda row: row[0], reverse=self._reverse)
+        return Selection([name for _, name in rows[: options["limit"]]], matched, len(wordless))
+
+    def _admits(self, document: Document, split_of: Callable[[Document], str]) -> bool:
+        if self.splits:
+            split = split_of(document) or document.columns.get(self._columns.get("split", ""), "")
+            if _split_name(split) not in self.splits:
+                return False
+        return (
+            _any_of(self.options["label"], document.labels)
+            and _any_of(self.options["reason"], [document.reason])
+            and all(test(document.columns.get(name, "")) for name, test in self._cells.items())
+        )
+
+    def _accepts(self, case: Case) -> bool:
+        options = self.options
+        classes = {name.casefold() for name in case.probabilities}
+        for name in options["prediction"] or ():
+            if name.casefold() not in classes:
+                raise unknown("class", name, case.probabilities)
+        return (
+            _any_of(options["prediction"], case.predicted)
+            and options["correct"] in (None, case.correct)
+            and (options["confidence"] is None or case.confidence in options["confidence"])
+        )
+
+    def _sort_key(self, document: Document, case: Case | None) -> Any:
+        if not self._sort:
+            return 0
+        if case and self._sort in ("confidence", "prediction"):
+            return -case.confidence if self._sort == "confidence" else case.prediction
+        own = {"id": document.id, "label": ", ".join(document.labels)}
+        cell = own.get(self._sort, document.columns.get(self._sort, ""))
+        number = _number(cell)
+        return (number is None, number or 0, cell.casefold())
+
+    def _column(self, name: str, others: Iterable[str]) -> str:
+        if name.casefold() not in self._columns:
+            raise unknown("query key or column", name, [*sorted(others), *self._columns.values()])
+        return self._columns[name.casefold()]
+
+
+def _cell_test(name: str, wanted: object) -> Callable[[str], bool]:
+    if isinstance(wanted, Mapping):
+        bounds = Bounds().parse(name, wanted)
+        return lambda cell: (number := _number(cell)) is not None and number in bounds
+    values = Several(Text()).parse(name, "" if wanted is None else wanted)
+    return lambda cell: _any_of(values, [cell])
+
+
+def _any_of(wanted: Iterable[str] | None, present: Iterable[str]) -> bool:
+    if wanted is None:
+        return True
+    return not {name.strip().casefold() for name in present}.isdisjoint(map(str.casefold, wanted))
+
+
+def _split_name(name: str) -> str:
+    name = name.strip().casefold()
+    return _SPLIT_NAMES.get(name, name)
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return number if isfinite(number := float(cell)) else None
+    except ValueError:
+        return None

@@ -1,0 +1,33 @@
+"""HTML in which users' text stays text."""
+
+import html
+import json
+import re
+
+# Python-Markdown marks its placeholders with control characters, so none may pass raw.
+_CONTROL = re.compile(r"[\x01-\x08\x0b-\x1f]")
+
+
+def escape(text: str, *, quote: bool = False) -> str:
+    return _CONTROL.sub(lambda match: f"&#{ord(match[0])};", html.escape(text, quote=quote))
+
+
+def attributes(given: dict[str, object]) -> str:
+    """`data_tip` becomes `data-tip`, and `class_` becomes `class`. None and False are left out."""
+    written = []
+    for key, value in given.items():
+        name = key.rstrip("_").replace("_", "-")
+        if isinstance(value, dict | list):
+            # Single quotes around JSON spare an entity for each of its double quotes.
+            data = escape(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+            data = data.replace("'", "&#39;")
+            written.append(f" {name}='{data}'")
+        elif value is not None and value is not False:
+            text = "" if value is True else escape(str(value), quote=True)
+            written.append(f' {name}="{text}"')
+    return "".join(written)
+
+
+def tag(name: str, content: str = "", /, **given: object) -> str:
+    """An element around content that is already markup."""
+    return f"<{name}{attributes(given)}>{content}</{name}>"

@@ -1,0 +1,39 @@
+"""Numbers as figures print them."""
+
+from math import ceil, floor, log10
+
+
+def weight(value: float, digits: int = 3) -> str:
+    """To significant digits, with a true minus sign."""
+    return f"{float(f'{value:.{digits}g}') + 0.0:g}".replace("-", "−")
+
+
+def probability(value: float) -> str:
+    """Rounding never claims certainty."""
+    if value > 0.999:
+        return ">99.9%"
+    return "<0.1%" if value < 0.001 else f"{value:.1%}"
+
+
+def share(value: float) -> str:
+    if 0 < value < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= value < 1 else f"{value:.0%}"
+
+
+def score(value: float, places: int = 3) -> str:
+    return f"{round(value, places) + 0.0:.{places}f}".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def ticks(low: float, high: float, most: int = 5) -> list[float]:
+    """Round values from `low` to `high`, about `most` of them."""
+    rough = (high - low) / most
+    if rough < 1e-300:
+        return [low]
+    power = 10.0 ** floor(log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    return [n * step for n in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]

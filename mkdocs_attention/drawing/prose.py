@@ -1,0 +1,151 @@
+"""Running text with a mark on each word: real text, which the browser wraps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from string import punctuation, whitespace
+
+from mkdocs_attention.drawing.header import verdict_without
+from mkdocs_attention.drawing.markup import escape, tag
+from mkdocs_attention.drawing.numbers import counted
+from mkdocs_attention.drawing.parts import Line, Part, Picture
+from mkdocs_attention.drawing.scale import Scale
+from mkdocs_attention.drawing.word_marks import WordMark
+from mkdocs_attention.results.explanation import Explanation
+from mkdocs_attention.text.words import Span, count_words
+
+MOST_UNREAD_SHOWN = 500
+LONGEST_UNBROKEN = 16
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of the text: a weighted word, an unread passage, or what lies between."""
+
+    start: int
+    end: int
+    index: int | None = None
+    """The word's position among the weights."""
+    unread: int = 0
+    """How many words it holds that the model did not read."""
+
+
+@dataclass(frozen=True)
+class Lane:
+    """A line of its own that starts with a picture, for the text from `start` on."""
+
+    start: int
+    picture: Picture
+
+
+@dataclass(frozen=True)
+class Prose(Part):
+    explanation: Explanation
+    mark: WordMark
+    scale: Scale
+    layout: str = "flow"
+    extent: Span | None = None
+    """The part of the text to show; all of it by default."""
+    lanes: Sequence[Lane] = ()
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        position, last = self.extent or (0, len(self.explanation.text))
+        pieces: list[Piece] = []
+        for index, (start, end) in enumerate(self.explanation.spans):
+            if position <= start and end <= last:
+                pieces += self._between(position, start)
+                pieces.append(Piece(start, end, index))
+                position = end
+        pieces += self._between(position, last)
+        return pieces
+
+    @cached_property
+    def unread(self) -> int:
+        return sum(piece.unread for piece in self.pieces)
+
+    @property
+    def hides_unread(self) -> bool:
+        return self.unread > MOST_UNREAD_SHOWN
+
+    def unread_note(self) -> Line | None:
+        if not self.unread:
+            return None
+        words = counted(self.unread, "word")
+        if self.hides_unread:
+            return Line(f"{words} that the model did not read are left out.", "note")
+        return Line(f"The model did not read the {words} in italics.", "note")
+
+    def html(self) -> str:
+        return tag(
+            "div",
+            "".join(self._lines()),
+            class_="attention-text",
+            data_mark=self.mark.name,
+            data_layout="lanes" if self.lanes else self.layout,
+            data_unit=None if self.explanation.unit == "word" else self.explanation.unit,
+            data_signed=self.scale.signed,
+            data_without=self._without(),
+            dir="auto",
+        )
+
+    def _between(self, start: int, end: int) -> Iterator[Piece]:
+        """Cut at the end of the title and of a pair's first segment, where lines break."""
+        if start == end:
+            return
+        for cut in self._breaks:
+            if start < cut < end:
+                yield from self._between(start, cut)
+                start = cut
+        gap = self.explanation.text[start:end]
+        yield Piece(
+            start, end, unread=count_words(gap) if gap.strip(punctuation + whitespace) else 0
+        )
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        passage = self.explanation.passage
+        cuts = {passage.body_at, passage.pair_at or 0, *(lane.start for lane in self.lanes)}
+        return sorted(cuts - {0})
+
+    def _lines(self) -> Iterator[str]:
+        explanation, text = self.explanation, self.explanation.text
+        lanes = {lane.start: lane for lane in self.lanes}
+        body_at, in_columns = explanation.passage.body_at, self.layout == "columns"
+        opened = False
+        for piece in self.pieces:
+            is_word = piece.index is not None
+            if piece.start in lanes or (in_columns and (is_word or piece.unread or not opened)):
+                picture = lanes[piece.start].picture.html() if piece.start in lanes else ""
+                yield f"{'</div>' if opened else ''}<div>{picture}"
+                opened = True
+            elif piece.start == body_at > 0 and not opened:
+                yield "<br>"
+            if piece.start == explanation.pair_at:
+                yield '<span class="attention-pair"></span>'
+            content = text[piece.start : piece.end]
+            if piece.index is not None:
+                yield self._word(content, explanation.weights[piece.index])
+            elif piece.unread:
+                shown = "" if self.hides_unread else escape(content)
+                yield f'<span class="attention-unread">{shown}</span>'
+            else:
+                yield content if content == " " else escape(content)
+        if opened:
+            yield "</div>"
+
+    def _word(self, word: str, weight: float) -> str:
+        style = self.mark.style(word, self.scale(weight))
+        long = ' class="long"' if len(word) > LONGEST_UNBROKEN else ""
+        content = word if word.isalnum() else escape(word)
+        return (
+            f'<span{long} data-weight="{weight + 0.0:.4g}" style="{style}">'
+            f"{self.mark.shape}{content}</span>"
+        )
+
+    def _without(self) -> list[str] | None:
+        """For each word, the verdict on the text without it."""
+        if not self.explanation.without:
+            return None
+        indices = (piece.index for piece in self.pieces if piece.index is not None)
+        return [verdict_without(self.explanation, index) for index in indices]

@@ -1,0 +1,24 @@
+"""What several commands have in common."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from mkdocs_attention.drawing.numbers import counted
+
+config_option = click.option(
+    "-f",
+    "--config-file",
+    "config",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="mkdocs.yml, or a YAML file of just the settings.",
+)
+
+
+def report_faults(warnings: Sequence[str]) -> None:
+    """Print them, and fail if there are any."""
+    for warning in warnings:
+        click.echo(warning, err=True)
+    if warnings:
+        raise click.ClickException(f"{counted(len(warnings), 'problem')}.")

@@ -1,0 +1,74 @@
+"""Registers the `attention` fence with superfences, whatever else the user has loaded."""
+
+from collections.abc import Callable, Mapping
+from logging import getLogger
+from typing import Any
+
+from markdown import Extension, Markdown
+
+from mkdocs_attention.hosts.markdown.context import Context
+from mkdocs_attention.hosts.markdown.processors import Conversion, register
+from mkdocs_attention.project.page import Page
+
+# MkDocs counts a warning toward --strict only on a logger under this name.
+log = getLogger("mkdocs.plugins.attention")
+
+
+class AttentionExtension(Extension):
+    def __init__(self, settings: Mapping[str, Any], *, hosted: bool = False) -> None:
+        super().__init__()
+        self.settings = settings
+        self.hosted = hosted
+        """Whether a host refreshes the project and links the assets, as the plugin does."""
+        self.warn: Callable[[str], None] = log.warning
+        self.on_page: Callable[[Page], None] = lambda page: None
+        self.context: Context | None = None
+        """The page, for a caller that Markdown cannot tell us about."""
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        conversion = Conversion(md, self)
+        register(conversion)
+        md.registerExtension(_Fence(conversion))
+
+
+class _Fence(Extension):
+    """Markdown resets its extensions once all have loaded, when none can replace the fences."""
+
+    def __init__(self, conversion: Conversion) -> None:
+        super().__init__()
+        self._conversion = conversion
+        self._registered = False
+
+    def reset(self) -> None:
+        if self._registered:
+            return
+        self._registered = True
+        superfences = _superfences(self._conversion.md)
+        superfences.superfences.append(
+            {
+                "name": "attention",
+                "test": lambda language: language.lower() == "attention",
+                "formatter": self._conversion.collect,
+                "validator": lambda *_, **__: True,
+                "reset": None,
+            }
+        )
+
+
+def _superfences(md: Markdown) -> Any:
+    def current() -> Any:
+        if "fenced_code_block" not in md.preprocessors:
+            return None
+        return getattr(md.preprocessors["fenced_code_block"], "extension", None)
+
+    if current() is None:
+        loaded = {type(other).__name__: other for other in md.registeredExtensions}
+        if not loaded.keys() & {"HighlightExtension", "CodeHiliteExtension"}:
+            # Other code blocks keep the plain markup that they had, for the theme to highlight.
+            md.registerExtensions(
+                ["pymdownx.highlight"], {"pymdownx.highlight": {"use_pygments": False}}
+            )
+        replaced = loaded.get("SuperFencesCodeExtension")
+        options = replaced.getConfigs() if replaced else {}
+        md.registerExtensions(["pymdownx.superfences"], {"pymdownx.superfences": options})
+    return current()

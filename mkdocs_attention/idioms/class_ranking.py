@@ -1,0 +1,91 @@
+"""`ranking` over several documents: the words that weigh most in each class."""
+
+from collections.abc import Sequence
+
+from mkdocs_attention.drawing import numbers, svg
+from mkdocs_attention.drawing.axes import Axis, hit_area, label_margin, row_label
+from mkdocs_attention.drawing.evidence import Evidence
+from mkdocs_attention.drawing.measure import shorten
+from mkdocs_attention.drawing.parts import Line, Part, Picture, Row, Stack, Styled
+from mkdocs_attention.drawing.word_marks import sign_paint
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.idioms.base import Scope, View
+from mkdocs_attention.results.word_statistics import WordSummary, WordTally
+
+PITCH = 34
+EXAMPLE_WIDTH = 300
+RANKED_FACTS = 200
+
+
+def draw_classes(scope: Scope) -> View:
+    tallies: dict[str, WordTally] = {}
+    evidence = Evidence()
+    for explanation in scope.explanations():
+        name = explanation.target or explanation.leading or "All documents"
+        tallies.setdefault(name, WordTally()).add(explanation)
+        evidence.add(explanation)
+    minimum = {
+        name: scope.options["min_documents"] or tally.usual_minimum
+        for name, tally in sorted(tallies.items())
+    }
+    ranked = {name: tallies[name].ranked(least) for name, least in minimum.items()}
+    shown = {name: words[: scope.options["top"]] for name, words in ranked.items()}
+    everything = [word for words in shown.values() for word in words]
+    if not everything:
+        raise AttentionError(
+            f"No word is in {min(minimum.values())} documents of one class. "
+            "Add documents, or lower 'min_documents'.",
+            key="min_documents",
+        )
+    axis = Axis.around(value for word in everything for value in (word.low, word.high))
+    margin = label_margin(word.word for word in everything)
+    columns = [
+        _column(name, tallies[name].documents, minimum[name], words, axis, margin)
+        for name, words in shown.items()
+    ]
+    grouping = "" if scope.target else "Documents are grouped by their predicted class. "
+    method = (
+        f"{grouping}A dot is the median, over the documents that have the word, of its mean "
+        "weight in each; its line spans the middle half of them. The number at the right counts "
+        "those documents, and the example is the word's heaviest use."
+    )
+    pooled = sorted((w for words in ranked.values() for w in words), key=lambda w: -w.median)
+    facts = {
+        f"top.{name}": [word.word for word in words[:RANKED_FACTS]]
+        for name, words in ranked.items()
+    }
+    facts["top"] = list(dict.fromkeys(word.word for word in pooled))[:RANKED_FACTS]
+    return View(Stack([Row(columns), Line(method, "note"), evidence.part()]), facts)
+
+
+def _column(
+    name: str, documents: int, least: int, words: Sequence[WordSummary], axis: Axis, margin: int
+) -> Part:
+    basis = f" {numbers.counted(documents, 'document')}; words in at least {least}"
+    heading = Line([name, Styled(basis, "quiet")], "heading")
+    if not words:
+        return Stack([heading, Line("No word is in that many.", "note")])
+    height = len(words) * PITCH
+    shapes = axis.across(height, height + 4, most=3)
+    for index, word in enumerate(words):
+        y, paint = index * PITCH + 10, sign_paint(word.median, "mark")
+        example = f"…{''.join(word.example)}…"
+        spread = f"{numbers.weight(word.low)} to {numbers.weight(word.high)}"
+        summary = f"median {numbers.weight(word.median)} · middle half {spread}"
+        shapes.append(
+            svg.group(
+                hit_area(y - 10, PITCH),
+                row_label(y, word.word, "strong"),
+                svg.line(0, y, "100%", y, "grid"),
+                svg.line(axis.x(0), y - 5, axis.x(0), y + 5, "rule"),
+                svg.line(axis.x(word.low), y, axis.x(word.high), y, f"{paint} range"),
+                svg.circle(axis.x(word.median), y, 4, paint),
+                svg.text("100%", y + 4, f"{word.documents:,}", "quiet small", dx=12),
+                svg.text(-margin, y + 17, shorten(example, EXAMPLE_WIDTH, 10), "quiet tiny"),
+                data_tip=f"{word.word}\n{summary}\n{example}",
+                data_word=word.word,
+            )
+        )
+    label = f"{name}: " + "; ".join(f"{w.word} {numbers.weight(w.median)}" for w in words)
+    right = label_margin(f"{word.documents:,}" for word in words) + 6
+    return Stack([heading, Picture(shapes, height + 22, left=margin, right=right, label=label)])

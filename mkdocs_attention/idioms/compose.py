@@ -1,0 +1,83 @@
+"""Arranges a block's documents, series, targets and idioms into one tree of parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from mkdocs_attention.drawing import header, numbers
+from mkdocs_attention.drawing.parts import Controls, Line, Panels, Part, Picker, Stack
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.idioms.base import Idiom, Options, Scope, View
+from mkdocs_attention.idioms.per_document import DocumentViews
+from mkdocs_attention.results.subject import Subject
+
+MOST_IN_PICKER = 500
+
+Chosen = tuple[Idiom, Options]
+"""An idiom with the values of its keys."""
+
+
+def compose(subject: Subject, idioms: Sequence[Chosen]) -> View:
+    return _Composer(subject, titled=len(idioms) > 1).compose(idioms)
+
+
+@dataclass
+class _Composer:
+    subject: Subject
+    titled: bool
+    facts: dict[str, float | Sequence[str]] = field(default_factory=dict)
+
+    def compose(self, idioms: Sequence[Chosen]) -> View:
+        subject, parts = self.subject, list[Part]()
+        if len(subject.targets) > 1:
+            parts.append(Controls([Picker("target", "Explain", list(map(str, subject.targets)))]))
+        for whole, run in groupby(idioms, key=lambda chosen: self._covers_block(chosen[0])):
+            if whole:
+                parts += [self._block(*chosen) for chosen in run]
+            else:
+                parts.append(self._documents(list(run)))
+        if subject.matched > subject.count:
+            matching = numbers.counted(subject.matched, "matching document")
+            parts.append(Line(f"Showing {subject.count:,} of {matching}.", "note"))
+        if subject.wordless:
+            empty = numbers.counted(subject.wordless, "document")
+            parts.append(Line(f"Left out: {empty} without any words.", "note"))
+        return View(parts[0] if len(parts) == 1 else Stack(parts), self.facts)
+
+    def _covers_block(self, idiom: Idiom) -> bool:
+        return bool(idiom.draw_block) and not (idiom.draw_weights and self.subject.count == 1)
+
+    def _block(self, idiom: Idiom, options: Options) -> Part:
+        assert idiom.draw_block
+        subject = self.subject
+        drawn = {
+            "series": {series.name: series for series in subject.series},
+            "model": {series.model: series for series in subject.series},
+            "once": {"": subject.series[0]},
+        }[idiom.repeats]
+        targets = subject.targets if idiom.repeats == "series" else subject.targets[:1]
+        parts: list[Part] = [Line(idiom.title, "heading")] if self.titled else []
+        for name, series in drawn.items():
+            views = [idiom.draw_block(Scope(subject, series, t, options)) for t in targets]
+            self.facts = dict(views[0].facts) | self.facts
+            if len(drawn) > 1:
+                parts.append(Line(name, "heading"))
+                self.facts |= {f"{fact}.{name}": value for fact, value in views[0].facts.items()}
+            parts.append(Panels("target", [view.part for view in views]))
+        return Stack(parts, "section")
+
+    def _documents(self, idioms: Sequence[Chosen]) -> Part:
+        if self.subject.count > MOST_IN_PICKER:
+            raise AttentionError(
+                f"A picker holds at most {MOST_IN_PICKER} documents, and there are "
+                f"{self.subject.count:,}: add 'limit' or 'sample' to a query.",
+                key="documents",
+            )
+        views = DocumentViews(self.subject, idioms, titled=self.titled)
+        if self.subject.count == 1:
+            return views.document(0)
+        pickers = [Picker("document", "Document", [header.picker_option(c) for c in views.cases])]
+        if len(idioms) > 1:
+            pickers.append(Picker("idiom", "Idiom", [idiom.title for idiom, _ in idioms]))
+        documents = [views.document(index) for index in range(self.subject.count)]
+        return Stack([Controls(pickers), Panels("document", documents)], "section")

@@ -1,0 +1,110 @@
+"""The confusion matrix of `metrics`, whose cells list their documents."""
+
+from mkdocs_attention.drawing import header, numbers, svg
+from mkdocs_attention.drawing.axes import LABEL_SIZE, label_margin, row_label
+from mkdocs_attention.drawing.measure import most_width, shorten
+from mkdocs_attention.drawing.parts import (
+    Controls,
+    Line,
+    Panels,
+    Part,
+    Picker,
+    Picture,
+    Stack,
+    Styled,
+)
+from mkdocs_attention.drawing.word_marks import strength_style
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.results.audit import Audit, Cell
+
+MOST_CLASSES = 100
+NARROWEST_PAGE = 320
+CELL_HEIGHT = 34
+
+
+def confusion(audit: Audit) -> Part:
+    if len(audit.labels) > MOST_CLASSES:
+        raise AttentionError(f"'metrics' draws at most {MOST_CLASSES} classes.")
+    cells = sorted(audit.examples)
+    if not cells:
+        return _matrix(audit, {}, None)
+    # The commonest mistake is what an audit looks at first.
+    first = max(cells, key=lambda cell: (not audit.is_right(cell), audit.counts[cell]))
+    options = [f"{_describe(audit, cell)} ({audit.counts[cell]:,})" for cell in cells]
+    return Stack(
+        [
+            _matrix(audit, {cell: index for index, cell in enumerate(cells)}, first),
+            Controls([Picker("cell", "List", options, cells.index(first))]),
+            Panels("cell", [_documents(audit, cell) for cell in cells], cells.index(first)),
+        ]
+    )
+
+
+def _describe(audit: Audit, cell: Cell) -> str:
+    joint = ": " if audit.multi_label else ", predicted as "
+    return f"{audit.labels[cell[0]]}{joint}{audit.columns[cell[1]]}"
+
+
+def _matrix(audit: Audit, panels: dict[Cell, int], chosen: Cell | None) -> Part:
+    left = label_margin(audit.labels)
+    width = max(min((NARROWEST_PAGE - left) // len(audit.columns), 104), 34)
+    level = all(most_width(name, LABEL_SIZE) <= width for name in audit.columns)
+    top = 22 if level else label_margin(audit.columns)
+    shapes = []
+    for index, name in enumerate(audit.columns):
+        x = (index + 0.5) * width
+        if level:
+            shapes.append(svg.text(x, top - 8, name, "middle"))
+        else:
+            turn = f"rotate(-90 {x + 4:g} {top - 6})"
+            shapes.append(
+                svg.text(x + 4, top - 6, shorten(name, top - 10, LABEL_SIZE), transform=turn)
+            )
+    for row, counts in enumerate(audit.matrix):
+        y = top + row * CELL_HEIGHT
+        shapes.append(row_label(y + CELL_HEIGHT / 2, audit.labels[row]))
+        for column, count in enumerate(counts):
+            cell, share = (row, column), count / (sum(counts) or 1)
+            paint = "wash edged minus" if audit.is_right(cell) else "wash edged"
+            box = (column * width + 1, y + 1, width - 2, CELL_HEIGHT - 2)
+            amount = f"{numbers.counted(count, 'document')}, {numbers.share(share)} of the row"
+            shapes.append(
+                svg.group(
+                    svg.rect(*box, paint, rx=3, style=strength_style(share)),
+                    svg.text((column + 0.5) * width, y + 21, f"{count:,}", "middle strong"),
+                    svg.rect(*box, "hit", rx=3),
+                    data_tip=f"{_describe(audit, cell)}\n{amount}",
+                    data_choose=f"cell:{panels[cell]}" if cell in panels else None,
+                    class_="attention-chosen" if cell == chosen else None,
+                )
+            )
+    label = "; ".join(f"{_describe(audit, c)}: {n}" for c, n in sorted(audit.counts.items()) if n)
+    height, full = top + len(audit.labels) * CELL_HEIGHT, width * len(audit.columns)
+    guide = " by label" if audit.multi_label else " truth down, prediction across"
+    title = "Outcomes" if audit.multi_label else "Confusion matrix"
+    return Stack(
+        [
+            Line([title, Styled(guide, "quiet")], "heading"),
+            Stack(
+                [Picture(shapes, height, full, left=left, label=label)],
+                "scroll" if left + full > NARROWEST_PAGE else "stack",
+            ),
+        ]
+    )
+
+
+def _documents(audit: Audit, cell: Cell) -> Part:
+    cases = sorted(audit.examples[cell], key=lambda case: -case.confidence)
+    lines = [
+        Line(
+            [
+                Styled(f"{numbers.probability(case.confidence)} ", "quiet"),
+                header.name(case, 900),
+                Styled(f" {case.id}" if case.title else "", "quiet"),
+            ]
+        )
+        for case in cases
+    ]
+    more = audit.counts[cell] - len(cases)
+    rest = Line(f"And {more:,} more.", "note") if more else None
+    return Stack([Line(_describe(audit, cell), "unscripted"), *lines, rest], "list")

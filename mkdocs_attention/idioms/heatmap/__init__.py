@@ -1,0 +1,1 @@
+"""Documents across, word occurrences down."""

@@ -1,0 +1,68 @@
+"""The heatmap's numbers, and the orders in which the reader can sort them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from mkdocs_attention.drawing import header
+from mkdocs_attention.idioms.heatmap.rows import Occurrence, Places
+from mkdocs_attention.results.explanation import Explanation
+
+ABSENT, UNREAD = -1, -2
+
+
+@dataclass(frozen=True)
+class Grid:
+    documents: Sequence[Explanation]
+    places: Sequence[Places]
+    rows: Sequence[Occurrence]
+
+    @cached_property
+    def indices(self) -> list[list[int]]:
+        """By document and row: the word's position among the weights, or ABSENT or UNREAD."""
+        found = ([places.get(row, ABSENT) for row in self.rows] for places in self.places)
+        return [[UNREAD if index is None else index for index in column] for column in found]
+
+    @cached_property
+    def weights(self) -> list[dict[int, float]]:
+        """By document, the weight in each row that has one."""
+        return [
+            {row: document.weights[index] for row, index in enumerate(column) if index >= 0}
+            for document, column in zip(self.documents, self.indices, strict=True)
+        ]
+
+    @property
+    def signed(self) -> bool:
+        return any(document.signed for document in self.documents)
+
+
+def by_total_weight(grid: Grid) -> list[int]:
+    def total(row: int) -> float:
+        return sum(abs(column.get(row, 0)) for column in grid.weights)
+
+    return sorted(range(len(grid.rows)), key=total, reverse=True)
+
+
+def row_orders(grid: Grid) -> dict[str, list[int]]:
+    rows, by_weight = list(range(len(grid.rows))), by_total_weight(grid)
+    return ({} if by_weight == rows else {"as listed": rows}) | {
+        "by weight": by_weight,
+        "by name": sorted(rows, key=grid.rows.__getitem__),
+        "by documents": sorted(rows, key=lambda row: -sum(row in c for c in grid.weights)),
+    }
+
+
+def column_orders(documents: Sequence[Explanation]) -> dict[str, list[int]]:
+    keys: dict[str, Callable[[Explanation], Any]] = {
+        "by index": lambda _: 0,
+        "by prediction": lambda case: (case.prediction, -case.confidence),
+        "by certainty": lambda case: -case.confidence,
+    }
+    if any(document.truth is not None for document in documents):
+        keys["by truth"] = header.truth
+        keys["mistakes first"] = lambda case: case.correct is not False
+    return {
+        name: [at for _, at in sorted((key(case), at) for at, case in enumerate(documents))]
+        for name, key in keys.items()
+    }

@@ -1,0 +1,213 @@
+"""Puts the heatmap together: grid, labels, legends, pickers, and the script's data."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mkdocs_attention.drawing import header, numbers, svg
+from mkdocs_attention.drawing.axes import label_margin, row_label
+from mkdocs_attention.drawing.evidence import Evidence
+from mkdocs_attention.drawing.legends import quantity, weight_legend
+from mkdocs_attention.drawing.parts import (
+    Controls,
+    Legend,
+    Line,
+    Panels,
+    Part,
+    Picker,
+    Picture,
+    Pinned,
+    Row,
+    Stack,
+)
+from mkdocs_attention.drawing.scale import SCALE_KEYS, scale_up_to
+from mkdocs_attention.errors import AttentionError, blaming
+from mkdocs_attention.idioms.base import Idiom, Options, Scope, View
+from mkdocs_attention.idioms.heatmap import cells, context, glyphs
+from mkdocs_attention.idioms.heatmap.cells import ENCODINGS, PITCH, SIDE, CellPainter
+from mkdocs_attention.idioms.heatmap.grid import (
+    ABSENT,
+    UNREAD,
+    Grid,
+    by_total_weight,
+    column_orders,
+    row_orders,
+)
+from mkdocs_attention.idioms.heatmap.rows import (
+    automatic_rows,
+    find_places,
+    named_rows,
+    row_name,
+)
+from mkdocs_attention.keys import Choice, Either, Integer, Key, Several, Text
+
+MOST_COLUMNS = 1000
+MOST_CELLS = 50_000
+
+
+def draw(scope: Scope) -> View:
+    options = scope.options
+    if scope.subject.count > MOST_COLUMNS:
+        raise AttentionError(f"A heatmap has at most {MOST_COLUMNS:,} documents.", key="documents")
+    documents = list(scope.explanations())
+    places = [find_places(document) for document in documents]
+    with blaming("words"):
+        if options["words"]:
+            rows = named_rows(options["words"], places)
+        else:
+            rows = automatic_rows(documents, places, options["top"])
+    if len(rows) * len(documents) > MOST_CELLS:
+        raise AttentionError(
+            f"{len(rows):,} rows by {len(documents):,} documents is over the limit of "
+            f"{MOST_CELLS:,} cells."
+        )
+    grid = Grid(documents, places, rows)
+    encodings = list(ENCODINGS) if options["cell"] == "all" else options["cell"]
+    painters = _painters(grid, options)
+    orders = {"rows": row_orders(grid), "columns": column_orders(documents)}
+    pickers = [Picker("cell", "Cells", [name.replace("-", " ") for name in encodings])]
+    pickers += [Picker(name, f"Sort {name}", list(order)) for name, order in orders.items()]
+    short = glyphs.abbreviations(
+        dict.fromkeys(n for d in documents for n in (*d.probabilities, *(d.truth or ())))
+    )
+    parts = [
+        Controls([picker for picker in pickers if len(picker.options) > 1]),
+        _pinned(grid, painters, encodings, short),
+        _contexts(grid),
+        Panels("cell", [_legend(scope, grid, painters[0], name) for name in encodings]),
+        glyphs.glyph_legend(short, any(d.correct is False for d in documents)) if short else None,
+        Line(f"{documents[0].notice}s.", "note") if documents[0].notice else None,
+        Evidence(documents).part(),
+    ]
+    data = {
+        "cell": encodings[0],
+        "grid": {
+            "pitch": PITCH,
+            "encodings": encodings,
+            "signed": grid.signed,
+            "rows": [row_name(row) for row in rows],
+            "documents": [_document_data(grid, column) for column in range(len(documents))],
+            "orders": {name: list(order.values()) for name, order in orders.items()},
+        },
+    }
+    by_weight = (rows[row][0] for row in by_total_weight(grid))
+    return View(Stack(parts, "heatmap", data), {"top": list(dict.fromkeys(by_weight))})
+
+
+def _painters(grid: Grid, options: Options) -> list[CellPainter]:
+    tops = [max(map(abs, column.values()), default=0) for column in grid.weights]
+    largest = max(tops)
+    if options["domain"] != "document":
+        tops = [largest] * len(tops)
+    return [CellPainter(scale_up_to(top, grid.signed, options), largest) for top in tops]
+
+
+def _pinned(
+    grid: Grid, painters: Sequence[CellPainter], encodings: Sequence[str], short: dict[str, str]
+) -> Pinned:
+    def cell(column: int, row: int) -> str:
+        index = grid.indices[column][row]
+        if index < 0:
+            return cells.absent() if index == ABSENT else cells.unread()
+        return painters[column].draw(grid.weights[column][row], encodings)
+
+    names = [row_name(row) for row in grid.rows]
+    left = label_margin([*names, *(caption for caption, _ in glyphs.CAPTIONS)])
+    width, height = len(grid.documents) * PITCH, len(names) * PITCH
+    columns, feet = [], []
+    for column, document in enumerate(grid.documents):
+        drawn = (svg.group(cell(column, row), at=(0, row * PITCH)) for row in range(len(names)))
+        columns.append(svg.group(*drawn, at=(column * PITCH, 0)))
+        feet.append(svg.group(glyphs.glyph(column + 1, document, short), at=(column * PITCH, 0)))
+    labels = [
+        svg.group(row_label(SIDE / 2, name), at=(0, row * PITCH), data_word=grid.rows[row][0])
+        for row, name in enumerate(names)
+    ]
+    captions = [svg.text(-8, y, caption, "quiet tiny end") for caption, y in glyphs.CAPTIONS]
+    size = f"{numbers.counted(len(names), 'word')} in {numbers.counted(len(columns), 'document')}"
+    return Pinned(
+        left=Picture(labels, height, 1, left=left),
+        body=Picture(columns, height, width, label=f"The weights of {size}"),
+        corner=Picture(captions, glyphs.HEIGHT, 1, left=left),
+        bottom=Picture(feet, glyphs.HEIGHT, width),
+    )
+
+
+def _heading(grid: Grid, column: int) -> str:
+    return f"{column + 1}. {header.name(grid.documents[column], 1600)}"
+
+
+def _contexts(grid: Grid) -> Part | None:
+    """Both charts start on the heaviest cell, so that the figure shows one without a script."""
+    weighted = [
+        (abs(weight), column, row)
+        for column, weights in enumerate(grid.weights)
+        for row, weight in weights.items()
+    ]
+    if not weighted:
+        return None
+    _, column, row = max(weighted)
+    heading, centre = _heading(grid, column), grid.indices[column][row]
+    charts = [
+        context.chart(role, heading, grid.documents[column], centre, grid.signed)
+        for role in ("current", "pinned")
+    ]
+    hint = "Point at a cell to see the word in context. Click it to pin it and compare on one axis."
+    return Stack([Row(charts), Line(hint, "readout")])
+
+
+def _legend(scope: Scope, grid: Grid, painter: CellPainter, encoding: str) -> Part:
+    title = quantity(grid.documents[0], scope.target)
+    if "number" in ENCODINGS[encoding] and painter.factor != 1:
+        title += f", printed × {painter.factor:g}"
+    drawn = encoding.removeprefix("text-")
+    if scope.options["domain"] == "document" and drawn != "text":
+        title += ", as a share of the largest in each column"
+        painter = CellPainter(scale_up_to(1, grid.signed, scope.options), 1)
+
+    def swatch(weight: float, strength: float) -> Picture:
+        return Picture([painter.draw(weight, [drawn])], SIDE, SIDE)
+
+    legend = weight_legend(title, painter.scale, swatch)
+    entries = list(legend.entries)
+    for state, shape, name in ((ABSENT, cells.absent, "absent"), (UNREAD, cells.unread, "unread")):
+        if any(state in column for column in grid.indices):
+            entries.append((Picture([shape()], SIDE, SIDE), name))
+    return Legend(legend.title, entries)
+
+
+def _document_data(grid: Grid, column: int) -> dict[str, Any]:
+    document, indices = grid.documents[column], grid.indices[column]
+    near = context.neighbourhoods(document, (index for index in indices if index >= 0))
+    slot, words = {index: at for at, index in enumerate(near)}, document.words
+    certainty = f" ({numbers.probability(document.confidence)} sure)" * bool(document.predicted)
+    return {
+        "name": _heading(grid, column),
+        "verdict": header.verdicts(document) + certainty,
+        "cells": [slot.get(index, index) for index in indices],
+        "words": [context.label(words[index]) for index in near],
+        "weights": [float(f"{document.weights[index]:.3g}") for index in near],
+    }
+
+
+HEATMAP = Idiom(
+    "Heatmap",
+    "Documents across and word occurrences down, with each word in context.",
+    (
+        Key(
+            "words",
+            Several(Text()),
+            "The rows: `controlled-2` for one occurrence, or `controlled` for each.",
+        ),
+        Key("top", Integer(1, 1000), "Without `words`: how many rows to choose.", 15),
+        Key(
+            "cell",
+            Either(Choice("all"), Several(Choice(*ENCODINGS))),
+            "How to draw a cell. With several, the reader switches.",
+            ("luminance",),
+        ),
+        *SCALE_KEYS,
+    ),
+    draw_block=draw,
+    publishes="excerpts",
+    assets=("heatmap.js",),
+)

@@ -1,0 +1,62 @@
+"""Sentence and word weights together, after Yang and others (2016)."""
+
+from dataclasses import replace
+
+from mkdocs_attention.drawing import numbers, svg
+from mkdocs_attention.drawing.legends import weight_legend
+from mkdocs_attention.drawing.parts import Line, Part, Picture, Stack
+from mkdocs_attention.drawing.prose import Lane, Prose
+from mkdocs_attention.drawing.scale import SCALE_KEYS, Scale
+from mkdocs_attention.drawing.word_marks import Background, sign_paint
+from mkdocs_attention.idioms.base import Idiom, Setting
+from mkdocs_attention.idioms.in_text import with_legend
+from mkdocs_attention.results.explanation import Explanation
+
+LANE_WIDTH = 48
+
+
+def draw(explanation: Explanation, setting: Setting) -> Part:
+    sentences = explanation.regroup("sentence")
+    scale = replace(setting.scale, top=setting.largest(_heaviest_sentence), clipped=False)
+    starts = [0, *(start for start, _ in sentences.spans[1:])]
+    lanes = [
+        Lane(start, _lane(number, weight, scale))
+        for number, (start, weight) in enumerate(zip(starts, sentences.weights, strict=True), 1)
+    ]
+
+    def swatch(weight: float, strength: float) -> Picture:
+        length = round(LANE_WIDTH * strength, 1)
+        return Picture([svg.rect(0, 0, length, 10, _paint(weight, scale))], 10, length)
+
+    return Stack(
+        [
+            with_legend(Prose(explanation, Background(), setting.scale, lanes=lanes)),
+            weight_legend("Sentence", scale, swatch),
+            Line("A sentence's weight is the sum of its words' weights.", "note"),
+        ]
+    )
+
+
+def _heaviest_sentence(peer: Explanation) -> float:
+    return max(map(abs, peer.regroup("sentence").weights))
+
+
+def _paint(weight: float, scale: Scale) -> str:
+    return sign_paint(weight, "mark") if scale.signed else "neutral"
+
+
+def _lane(number: int, weight: float, scale: Scale) -> Picture:
+    shapes = svg.group(
+        svg.rect(0, 0, LANE_WIDTH, 10, "track"),
+        svg.rect(0, 0, LANE_WIDTH * scale(weight), 10, _paint(weight, scale)),
+        data_tip=f"Sentence {number}\nweight {numbers.weight(weight)}",
+    )
+    return Picture([shapes], 10, LANE_WIDTH, label=f"Sentence weight {numbers.weight(weight)}")
+
+
+HIERARCHY = Idiom(
+    "Sentences and words",
+    "A line for each sentence, with a bar for the sum of its words' weights.",
+    SCALE_KEYS,
+    draw_weights=draw,
+)

@@ -1,0 +1,53 @@
+"""The five idioms that mark words in place."""
+
+from collections.abc import Callable
+
+from mkdocs_attention.drawing import word_marks
+from mkdocs_attention.drawing.legends import quantity, weight_legend
+from mkdocs_attention.drawing.parts import Line, Part, Stack
+from mkdocs_attention.drawing.prose import Prose
+from mkdocs_attention.drawing.scale import SCALE_KEYS
+from mkdocs_attention.idioms.base import Idiom, Setting
+from mkdocs_attention.results.explanation import Explanation
+
+
+def with_legend(prose: Prose) -> Part:
+    explanation = prose.explanation
+    title = quantity(explanation, explanation.target)
+    hint = f"Click a {explanation.unit} to see the prediction without it."
+    return Stack(
+        [
+            prose,
+            Line(hint, "readout") if explanation.without else None,
+            weight_legend(title, prose.scale, prose.mark.swatch),
+            prose.unread_note(),
+        ]
+    )
+
+
+def _idiom(title: str, help: str, mark: Callable[[Setting], word_marks.WordMark]) -> Idiom:
+    def draw(explanation: Explanation, setting: Setting) -> Part:
+        layout = setting.options["layout"]
+        return with_legend(Prose(explanation, mark(setting), setting.scale, layout))
+
+    return Idiom(title, help, SCALE_KEYS, draw_weights=draw)
+
+
+def _bar(setting: Setting) -> word_marks.Bar:
+    # Documents that share a scale share the length of a full bar too.
+    return word_marks.Bar.fitted(word for peer in setting.peers for word in peer.words)
+
+
+FONT_SIZE = _idiom("Font size", "Heavier words are larger.", lambda _: word_marks.FontSize())
+FONT_LUMINANCE = _idiom(
+    "Font luminance", "Heavier words have more contrast.", lambda _: word_marks.FontLuminance()
+)
+BAR = _idiom("Bar length", "A bar runs under each word.", _bar)
+CIRCLE = _idiom(
+    "Circle area",
+    "A circle before each word has its weight as area.",
+    lambda _: word_marks.Circle(),
+)
+BACKGROUND = _idiom(
+    "Background colour", "Heavier words are highlighted more.", lambda _: word_marks.Background()
+)

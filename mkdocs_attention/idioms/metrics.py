@@ -1,0 +1,139 @@
+"""How good the model is: on the block's documents, or else by its card."""
+
+from collections import Counter
+
+from mkdocs_attention.drawing import numbers
+from mkdocs_attention.drawing.parts import Line, Part, Stack, Styled, Table
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.idioms.base import Idiom, Scope, View
+from mkdocs_attention.idioms.confusion import confusion
+from mkdocs_attention.keys import Flag, Key
+from mkdocs_attention.results.audit import Audit
+from mkdocs_attention.results.scores import Estimate, macro_f1, proportion
+
+MEASURES = ("precision", "recall", "f1")
+
+
+def draw(scope: Scope) -> View:
+    return _of_documents(scope) if scope.subject.count else _of_card(scope)
+
+
+def _of_documents(scope: Scope) -> View:
+    audit, notice = None, ""
+    tally: Counter[str] = Counter()
+    keeps_training = scope.options["include_training"] or scope.subject.asks_for_training
+    for case in scope.subject.cases(scope.series.model):
+        if case.correct is None:
+            tally["unlabelled"] += 1
+        elif case.split == "train" and not keeps_training:
+            tally["left out"] += 1
+        else:
+            audit = audit or Audit(list(case.probabilities), case.multi_label)
+            if {*(case.truth or ()), *case.probabilities} != set(audit.labels):
+                raise AttentionError(f"Document '{case.id}' has other classes than the first.")
+            audit.add(case)
+            tally[case.split] += 1
+            notice = case.notice
+    if audit is None:
+        cause = (
+            "The model was trained on every labelled document here; 'include_training: true' "
+            "counts them all the same."
+            if tally["left out"]
+            else "No document here has both a gold label and a prediction."
+        )
+        raise AttentionError(cause, key="documents")
+    remarks = {
+        "unlabelled": "Left out: {} without a label.",
+        "left out": "Left out: {} that the model was trained on.",
+        "train": "These include {} that the model was trained on, which flatters it.",
+        "val": "These include {} that steered its training.",
+    }
+    notes = [
+        remark.format(numbers.counted(tally[name], "document"))
+        for name, remark in remarks.items()
+        if tally[name]
+    ]
+    warning = "Counts on invented documents say nothing of a model's quality."
+    return View(
+        Stack([Line(warning, "warning") if notice else None, *_body(audit, notes)]), _facts(audit)
+    )
+
+
+def _of_card(scope: Scope) -> View:
+    info = scope.subject.info(scope.series.model)
+    if "confusion" not in info.card:
+        raise AttentionError(
+            f"The model '{scope.series.model}' has no card of held-out results: give 'documents'."
+        )
+    audit = Audit.from_card(info.labels, info.card)
+    rivals = {"This model": audit} | {
+        baseline["name"]: Audit.from_card(info.labels, baseline)
+        for baseline in info.card.get("baselines", ())
+    }
+    facts, rows = _facts(audit), list[list[str | Part]]()
+    for name, rival in rivals.items():
+        facts[f"macro-f1.{name}"] = macro_f1(rival.scores)
+        rows.append([name, _estimate(_accuracy(rival)), numbers.score(macro_f1(rival.scores))])
+    source = f"Held-out results, on the {info.card['split']} split. {info.card['data']}"
+    comparison = Table(["Model", "Accuracy", "Macro-F1"], rows)
+    return View(Stack([Line(source, "note"), *_body(audit, []), comparison]), facts)
+
+
+def _body(audit: Audit, notes: list[str]) -> list[Part]:
+    headline = {
+        "Documents": f"{audit.documents:,}",
+        "All labels right" if audit.multi_label else "Accuracy": numbers.score(
+            audit.correct / audit.documents
+        ),
+        "Macro-F1": numbers.score(macro_f1(audit.scores)),
+        "Cut short": numbers.share(audit.cut_short / audit.documents),
+    }
+    tiles = [Stack([Line(value, "figure"), Line(name, "note")]) for name, value in headline.items()]
+    rows: list[list[str | Part]] = [
+        [label, f"{scores.support:,}", *(_estimate(getattr(scores, name)) for name in MEASURES)]
+        for label, scores in zip(audit.labels, audit.scores, strict=True)
+    ]
+    method = "Ranges are 95% Wilson intervals. A document is cut short if words were left unread."
+    return [
+        Stack(tiles, "facts"),
+        Table(["Class", "Count", "Precision", "Recall", "F1"], rows),
+        Line(" ".join([method, *notes]), "note"),
+        confusion(audit),
+    ]
+
+
+def _accuracy(audit: Audit) -> Estimate | None:
+    return proportion(audit.correct, audit.documents)
+
+
+def _estimate(estimate: Estimate | None) -> Line:
+    if estimate is None:
+        return Line([Styled("none", "quiet")])
+    interval = f"{estimate.low:.2f}–{estimate.high:.2f}"
+    return Line([f"{numbers.score(estimate.value)} ", Styled(interval, "interval")])
+
+
+def _facts(audit: Audit) -> dict[str, float]:
+    facts = {
+        "documents": audit.documents,
+        "mistakes": audit.documents - audit.correct,
+        "accuracy": audit.correct / audit.documents,
+        "macro-f1": macro_f1(audit.scores),
+        "cut-short": audit.cut_short / audit.documents,
+    }
+    for label, scores in zip(audit.labels, audit.scores, strict=True):
+        for name in MEASURES:
+            if estimate := getattr(scores, name):
+                facts[f"{name}.{label}"] = estimate.value
+    return facts
+
+
+METRICS = Idiom(
+    "Metrics",
+    "Precision, recall, F1 and the confusion matrix; without documents, from the model's card.",
+    (Key("include_training", Flag(), "Count documents that the model was trained on.", False),),
+    draw_block=draw,
+    repeats="model",
+    publishes="titles",
+    needs_documents=False,
+)

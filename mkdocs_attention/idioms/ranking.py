@@ -1,0 +1,50 @@
+"""A document's heaviest words; or, over several documents, each class's."""
+
+from mkdocs_attention.drawing import numbers
+from mkdocs_attention.drawing.axes import Axis, BarRow, bar_chart
+from mkdocs_attention.drawing.legends import quantity
+from mkdocs_attention.drawing.parts import Line, Part, Stack
+from mkdocs_attention.drawing.word_marks import sign_paint
+from mkdocs_attention.idioms.base import Idiom, Setting
+from mkdocs_attention.idioms.class_ranking import draw_classes
+from mkdocs_attention.keys import Integer, Key
+from mkdocs_attention.results.explanation import Explanation
+from mkdocs_attention.text.words import number_occurrences
+
+
+def draw(explanation: Explanation, setting: Setting) -> Part:
+    words = explanation.words
+    occurrences = number_occurrences(words)
+    repeated = {word for word, number in occurrences if number > 1}
+    rows = []
+    for rank, index in enumerate(explanation.order[: setting.options["top"]], 1):
+        weight, (word, number) = explanation.weights[index], occurrences[index]
+        label = f"{words[index]}-{number}" if word in repeated else words[index]
+        printed = numbers.weight(weight)
+        tip = f"{label}\nweight {printed} · rank {rank} of {len(words)}"
+        rows.append(BarRow(label, weight, printed, sign_paint(weight, "mark"), tip))
+    title = quantity(explanation, explanation.target)
+    return Stack(
+        [
+            bar_chart(rows, Axis.around(row.value for row in rows), title),
+            Line(f"{title}: the largest {len(rows)} of {len(words):,}.", "note"),
+        ]
+    )
+
+
+RANKING = Idiom(
+    "Top words",
+    "A document's heaviest words; over several documents, each class's.",
+    (
+        Key("top", Integer(1, 200), "How many words to list.", 10),
+        Key(
+            "min_documents",
+            Integer(1, 10**9),
+            "Over several documents: how many of a class's documents must have a word. "
+            "By default 3, or half the square root of their number if that is more.",
+        ),
+    ),
+    draw_weights=draw,
+    draw_block=draw_classes,
+    publishes="excerpts",
+)

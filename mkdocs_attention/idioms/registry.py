@@ -1,0 +1,28 @@
+"""The idioms by name. A module loads when a block first uses it."""
+
+from importlib import import_module
+
+from mkdocs_attention.idioms.base import Idiom
+
+IDIOMS = {
+    "font-size": "in_text:FONT_SIZE",
+    "font-luminance": "in_text:FONT_LUMINANCE",
+    "bar": "in_text:BAR",
+    "circle": "in_text:CIRCLE",
+    "background": "in_text:BACKGROUND",
+    "hierarchy": "hierarchy:HIERARCHY",
+    "ranking": "ranking:RANKING",
+    "heatmap": "heatmap.idiom:HEATMAP",
+    "position": "position:POSITION",
+    "metrics": "metrics:METRICS",
+    "probabilities": "probabilities:PROBABILITIES",
+    "chunks": "chunks:CHUNKS",
+    "faithfulness": "faithfulness:FAITHFULNESS",
+}
+IN_TEXT = ("font-size", "font-luminance", "bar", "circle", "background")
+
+
+def load_idiom(name: str) -> Idiom:
+    module, _, attribute = IDIOMS[name].partition(":")
+    idiom: Idiom = getattr(import_module(f"{__package__}.{module}"), attribute)
+    return idiom

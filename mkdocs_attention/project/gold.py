@@ -1,0 +1,32 @@
+"""Matches a corpus's gold labels to a model's classes."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from mkdocs_attention.errors import AttentionError, listing
+
+
+def match_classes(
+    labels: Sequence[str], classes: Iterable[str], multi_label: bool
+) -> tuple[str, ...] | None:
+    """The classes that the labels spell, or None if one of them spells none."""
+    known = {_plain(name): name for name in classes}
+    if multi_label and len(labels) == 1 and _plain(labels[0]) not in known:
+        labels = [part for part in re.split(r"[;,|]", labels[0]) if part.strip()]
+    found = [label if label in classes else known.get(_plain(label)) for label in labels]
+    if None in found or (len(found) > 1 and not multi_label):
+        return None
+    return tuple(dict.fromkeys(map(str, found)))
+
+
+def mismatch(document: str, labels: Iterable[str], classes: Iterable[str]) -> AttentionError:
+    # Numbers are never matched by position: 1 is not always the model's second class.
+    return AttentionError(
+        f"The gold label of document '{document}' is not one of the model's classes. The corpus "
+        f"has {listing(labels)}, and the model {listing(classes)}. Rename them with the corpus's "
+        "'label_map' or the model's 'labels', or set 'label: none' on the corpus."
+    )
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.replace("_", " ").casefold().split())

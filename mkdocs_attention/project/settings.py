@@ -1,0 +1,64 @@
+"""The settings: the same under the plugin, the Markdown extension and the command line."""
+
+from collections.abc import Mapping
+from os import PathLike, fspath
+from typing import Any
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.keys import Choice, Flag, Key, Kind, Number, Several, Table, Text, parse_keys
+
+
+class Files(Kind):
+    def parse(self, name: str, value: object) -> tuple[str, ...]:
+        return () if value == [] else Several(Text()).parse(name, value)
+
+    def describe(self) -> str:
+        return "a list of paths"
+
+
+SETTINGS_KEYS = (
+    Key("models", Table(), "Models by name: a source, or a mapping of the keys below.", {}),
+    Key("corpora", Table(), "Corpora by name: a source, or a mapping of the keys below.", {}),
+    Key("cache_dir", Text(), "The folder of the store.", ".cache/plugin/attention"),
+    Key("reveal", Flag(), "Let readers open the block behind each figure.", False),
+)
+MODEL_KEYS = (
+    Key(
+        "source",
+        Text(),
+        "`demo`, a folder, a Hugging Face hub id, `module:name`, or a .jsonl file of explanations.",
+    ),
+    Key("revision", Text(), "The branch, tag or commit of a hub model."),
+    Key("labels", Several(Text()), "Names for the classes, in the model's order."),
+    Key("threshold", Number(0, 1), "Predict `positive`, or each label, from this probability up."),
+    Key("positive", Text(), "The class that `threshold` applies to."),
+    Key("multi_label", Flag(), "Whether each label has a probability of its own."),
+    Key("window", Choice("first", "chunks"), "Read a long text's start, or all of it.", "first"),
+    Key("files", Files(), "What a `module:name` model depends on. Its results are stored if set."),
+    Key("device", Choice("auto", "cpu", "cuda", "mps"), "Where the model runs.", "auto"),
+)
+
+
+def parse_settings(given: Mapping[str, object]) -> dict[str, Any]:
+    settings = parse_keys(SETTINGS_KEYS, given)
+    for section, noun in (("models", "model"), ("corpora", "corpus")):
+        entries = {}
+        for name, entry in settings[section].items():
+            try:
+                entries[name] = model_options(entry) if noun == "model" else _expanded(entry)
+            except AttentionError as error:
+                raise AttentionError(f"In the settings of the {noun} '{name}': {error}") from None
+        settings[section] = entries
+    return settings
+
+
+def model_options(entry: object) -> dict[str, Any]:
+    return parse_keys(MODEL_KEYS, _expanded(entry))
+
+
+def _expanded(entry: object) -> dict[str, Any]:
+    """A bare source is short for a mapping that holds it."""
+    options = dict(entry) if isinstance(entry, Mapping) else {"source": entry}
+    if not isinstance(source := options.get("source"), str | PathLike):
+        raise AttentionError("'source' is missing.")
+    return options | {"source": fspath(source)}

@@ -1,0 +1,157 @@
+"""The import format: one explanation per line of JSON."""
+
+import json
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.results.explanation import Explanation
+from mkdocs_attention.text.passage import clean
+from mkdocs_attention.text.words import Span
+
+FORMAT = 1
+LARGEST_WEIGHT = 1e30
+
+
+def as_record(explanation: Explanation) -> dict[str, Any]:
+    optional = {
+        "title": explanation.title,
+        "label": explanation.truth,
+        "reason": explanation.reason,
+        "pair_at": explanation.pair_at,
+        "multi_label": explanation.multi_label,
+        "threshold": explanation.threshold,
+        "positive": explanation.positive,
+    }
+    return {
+        "format": FORMAT,
+        "id": explanation.id,
+        "text": explanation.text,
+        "method": explanation.method,
+        "target": explanation.target,
+        "probabilities": dict(explanation.probabilities),
+        "spans": [list(span) for span in explanation.spans],
+        "weights": list(explanation.weights),
+        "evidence": dict(explanation.evidence),
+    } | {name: value for name, value in optional.items() if value or value == ()}
+
+
+def write_line(explanation: Explanation) -> str:
+    return json.dumps(as_record(explanation), ensure_ascii=False, default=float)
+
+
+def read_records(path: Path) -> Iterator[tuple[int, Any]]:
+    """The line number and value of each line that is not blank."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except (OSError, UnicodeError) as error:
+        raise AttentionError(f"Cannot read {path.name} as UTF-8 text: {error}") from None
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                yield number, json.loads(line)
+            except (ValueError, RecursionError) as error:
+                raise AttentionError(
+                    f"{path.name}:{number}: not one JSON object on one line ({error})."
+                ) from None
+
+
+def check_format(record: Any) -> None:
+    if not isinstance(record, Mapping):
+        raise AttentionError("a line must be a JSON object.")
+    if record.get("format") != FORMAT:
+        raise AttentionError(
+            f"'format' is {record.get('format')!r:.40}, and this release reads {FORMAT}."
+        )
+
+
+def from_record(record: Any) -> Explanation:
+    """Check an object of the import format. Line ends become LF, and the spans follow them."""
+    check_format(record)
+    text = _field(record, "text", str, "text")
+    spans = checked_spans(_field(record, "spans", list, "a list of [start, end]"), len(text))
+    weights = checked_weights(_field(record, "weights", list, "a list of numbers"), len(spans))
+    probabilities = _field(record, "probabilities", dict, "an object", {})
+    if not all(_is_number(value) and 0 <= value <= 1.001 for value in probabilities.values()):
+        raise AttentionError("each of 'probabilities' must be a number from 0 to 1.")
+    probabilities = {clean(name): float(value) for name, value in probabilities.items()}
+    label = _field(record, "label", str | int | list | tuple, "a class or a list of them", "")
+    labels = label if isinstance(label, list | tuple) else [label]
+    positive = _name(record, "positive") or None
+    if positive and positive not in probabilities:
+        raise AttentionError(f"'positive' is '{positive}', which is not among 'probabilities'.")
+    dropped = [match.start() for match in re.finditer("\r\n", text)]
+
+    def shift(position: int) -> int:
+        return position - bisect_left(dropped, position)
+
+    kept = [index for index, (start, end) in enumerate(spans) if shift(start) < shift(end)]
+    return Explanation(
+        id=_name(record, "id"),
+        text=clean(text),
+        title=_name(record, "title"),
+        pair_at=shift(min(max(_field(record, "pair_at", int, "a position", 0), 0), len(text)))
+        or None,
+        truth=None if label == "" else tuple(clean(str(name)) for name in labels),
+        reason=_name(record, "reason"),
+        probabilities=probabilities,
+        multi_label=_field(record, "multi_label", bool, "true or false", False),
+        threshold=_field(record, "threshold", float | int, "a number", 0) or None,
+        positive=positive,
+        spans=[(shift(spans[index][0]), shift(spans[index][1])) for index in kept],
+        weights=[weights[index] for index in kept],
+        method=_name(record, "method") or "imported",
+        target=_name(record, "target") or None,
+        evidence={
+            clean(name): clean(value) if isinstance(value, str) else value
+            for name, value in _field(record, "evidence", dict, "an object", {}).items()
+            if isinstance(value, str) or _is_number(value)
+        },
+        imported=True,
+    )
+
+
+def checked_spans(spans: list[Any], length: int) -> list[Span]:
+    if not spans:
+        raise AttentionError("'spans' is empty, so there is nothing to draw.")
+    for span in spans:
+        if not (
+            isinstance(span, list | tuple)
+            and [type(edge) for edge in span] == [int, int]
+            and 0 <= span[0] < span[1] <= length
+        ):
+            raise AttentionError(
+                f"the span {span!r:.40} is not [start, end] within the text's {length} code points."
+            )
+    return [(start, end) for start, end in spans]
+
+
+def checked_weights(weights: list[Any], count: int) -> list[float]:
+    if len(weights) != count:
+        raise AttentionError(f"there are {count} spans but {len(weights)} weights.")
+    for position, weight in enumerate(weights, 1):
+        if not _is_number(weight):
+            raise AttentionError(f"weight {position} is {weight!r:.40}, not a finite number.")
+    return [float(weight) for weight in weights]
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) <= LARGEST_WEIGHT
+
+
+def _name(record: Mapping[str, Any], name: str) -> str:
+    return clean(str(_field(record, name, str | int, "text", "")))
+
+
+def _field(
+    record: Mapping[str, Any], name: str, kind: Any, wanted: str, default: Any = None
+) -> Any:
+    value = record.get(name)
+    if value is None and default is not None:
+        return default
+    if not isinstance(value, kind):
+        raise AttentionError(f"'{name}' must be {wanted}.")
+    return value
