@@ -1,6 +1,6 @@
 """Time each corpus reader, beside pandas where it reads the format.
 
-    python benchmarks/readers.py [--rows 20000 200000] [--formats csv xlsx] [--repeats 3]
+    python benchmarks/readers.py [--rows 100 20000 200000] [--formats csv xlsx] [--repeats 3]
 
 The task is a build's: open a corpus of 150-word documents and fetch three by ID. Each run is a
 fresh process, timed from before its imports; the best run is reported. "First" starts with an

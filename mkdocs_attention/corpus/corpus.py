@@ -3,6 +3,7 @@
 import os
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -32,6 +33,7 @@ class Corpus:
         self._rows = rows
         self._summary = rows.summary
         self._stamps = dict(rows.summary.stamps)
+        self._labels_of = cache(partial(labels_of, names=rows.summary.labels))
         self._is_folder = path.is_dir()
 
     def __len__(self) -> int:
@@ -40,11 +42,14 @@ class Corpus:
     def __iter__(self) -> Iterator[Document]:
         return (self._document(id, row) for id, row in self._rows.items())
 
+    def find(self, id: str) -> Document | None:
+        row = self._rows.find(id.strip())
+        return None if row is None else self._document(id.strip(), row)
+
     def get(self, id: str) -> Document:
-        id = id.strip()
-        row = self._rows.find(id)
-        if row is not None:
-            return self._document(id, row)
+        """Like `find`, but an unknown ID is an error that suggests the nearest."""
+        if document := self.find(id):
+            return document
         error = unknown("document", id, _neighbours(id, self._rows.ids()))
         if "id" in self.roles:
             raise AttentionError(f"{error} IDs are from '{self.roles['id']}' in {self.path.name}.")
@@ -83,7 +88,7 @@ class Corpus:
             body=self._read_file(cells[FILE]) if self._is_folder else parts.get("text", ""),
             title=parts.get("title", ""),
             pair=parts.get("text_pair", ""),
-            labels=labels_of(parts.get("label", ""), self._summary.labels),
+            labels=self._labels_of(parts.get("label", "")),
             reason=parts.get("reason", "").strip(),
             columns=cells,
         )

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from dataclasses import asdict
 from functools import cached_property
 from hashlib import sha256
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from uuid import uuid4
 from zlib import crc32
@@ -26,9 +26,10 @@ from mkdocs_attention.corpus.table import Row
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.text.passage import clean
 
-FORMAT = 2
+FORMAT = 3
 """Raise this whenever the same file would be read differently."""
 ABANDONED_AFTER = 24 * 3600
+_BETWEEN_CELLS = b"\xff"  # Never part of UTF-8.
 
 _SCHEMA = f"""
 PRAGMA page_size = 16384;
@@ -36,7 +37,7 @@ PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 PRAGMA user_version = {FORMAT};
 CREATE TABLE summary (json BLOB, checksum INTEGER, ids_checksum INTEGER);
-CREATE TABLE rows (id TEXT, json BLOB, checksum INTEGER);
+CREATE TABLE rows (id TEXT, cells BLOB, checksum INTEGER);
 """
 
 
@@ -68,7 +69,7 @@ class Index:
 
     def find(self, id: str) -> Row | None:
         with suppress(*_FAULTS):
-            query = "SELECT id, json, checksum FROM rows WHERE id = ?"
+            query = "SELECT id, cells, checksum FROM rows WHERE id = ?"
             found = self._database.execute(query, [clean(id)]).fetchone()
             if found:
                 return _row(*found)
@@ -82,17 +83,17 @@ class Index:
         return self._recovered().ids()
 
     @cached_property
-    def _checked_ids(self) -> list[str]:
+    def _checked_ids(self) -> dict[str, None]:
         ids, checksum = _ids(self._database)
         if self._database.execute("SELECT ids_checksum FROM summary").fetchone() != (checksum,):
             raise UnusableError
-        return ids
+        return dict.fromkeys(ids)
 
     def items(self) -> Iterator[tuple[str, Row]]:
         done = 0
         with suppress(*_FAULTS):
             for found in self._database.execute(
-                "SELECT id, json, checksum FROM rows ORDER BY rowid"
+                "SELECT id, cells, checksum FROM rows ORDER BY rowid"
             ):
                 yield found[0], _row(*found)
                 done += 1
@@ -137,8 +138,12 @@ def _checksum(id: str, content: bytes) -> int:
 def _row(id: str, content: bytes, checksum: int) -> Row:
     if _checksum(id, content) != checksum:
         raise UnusableError
-    row: Row = json.loads(content.decode())
-    return row
+    return [cell.decode("utf-8", "surrogatepass") for cell in content.split(_BETWEEN_CELLS)]
+
+
+def _stored(id: str, row: Row) -> tuple[str, bytes, int]:
+    content = _BETWEEN_CELLS.join([cell.encode("utf-8", "surrogatepass") for cell in row])
+    return id, content, _checksum(id, content)
 
 
 def _rebuild(path: Path, options: Options) -> Contents:
@@ -157,8 +162,7 @@ def _write(path: Path, contents: Contents) -> None:
         draft.touch(mode=0o600)
         with closing(sqlite3.connect(draft)) as database:
             database.executescript(_SCHEMA)
-            encoded = ((id, json.dumps(row).encode()) for id, row in contents.items())
-            rows = ((id, content, _checksum(id, content)) for id, content in encoded)
+            rows = starmap(_stored, contents.items())
             database.executemany("INSERT INTO rows VALUES (?, ?, ?)", rows)
             database.execute("CREATE UNIQUE INDEX ids ON rows (id)")
             summary = json.dumps(asdict(contents.summary)).encode()

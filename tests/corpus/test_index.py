@@ -1,3 +1,4 @@
+import json
 import os
 import random
 import sqlite3
@@ -114,6 +115,11 @@ def test_index_of_another_version_is_replaced(opened, large, user_cache):
     assert len(opened(large)) == SIZE
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (index.FORMAT,)
+
+
+def test_odd_characters_survive_the_index(opened):
+    text = "\0 ÿ \ud83d \x1f 🙂 " + "x" * 300_000
+    assert opened("a.json", json.dumps({"id": "é", "text": text})).get("é").body == text
 
 
 def test_unwritable_cache(opened, large, monkeypatch):

@@ -14,7 +14,7 @@ from mkdocs_attention.errors import AttentionError
 
 # At the start of a line. Looking behind after the tag makes the search far quicker.
 _RECORD_START = re.compile(r"TY(?<![^\r\n\ufeff]TY) {1,2}-|PMID(?<![^\r\n\ufeff]PMID)-")
-_WRAPPED = re.compile(r" *\n {6}(?=\S)")
+_WRAP = "\n" + " " * 6
 _EMBASE_ID = re.compile(r"L\d+")
 _RUNNING_TEXT = frozenset(
     ("title", "primary_title", "book_title", "abstract", "notes_abstract", "other_abstract")
@@ -83,12 +83,12 @@ def _records(text: str, starts: list[int]) -> Iterator[tuple[int, dict[str, str]
     line = 1 + text.count("\n", 0, starts[0])
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         source = text[start:end].replace("\r\n", "\n").replace("\r", "\n")
-        lines = [*filter(str.strip, _WRAPPED.sub(" ", source).split("\n")), "ER  - "]
-        records = parser.parse_lines(iter(lines))
+        unwrapped = " ".join(part.strip(" ") for part in source.split(_WRAP))
+        records = parser.parse_lines(filter(str.strip, [*unwrapped.split("\n"), "ER  - "]))
         if len(records) != 1:
             raise AttentionError(f"Line {line} starts a record in another format than the first.")
-        after = "\n".join(lines[:-1]).partition("\nER  -")[2]
-        if any(map(kind.TAGGED.match, after.split("\n")[1:])):
+        after_end = unwrapped.partition("\nER  -")[2]
+        if any(map(kind.TAGGED.match, after_end.split("\n"))):
             raise AttentionError(f"The record after the one at line {line} lacks its 'TY  -' line.")
         yield line, _cells(records[0])
         line += source.count("\n")

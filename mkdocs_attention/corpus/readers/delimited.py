@@ -55,7 +55,7 @@ def _try_separator(sample: str, separator: str, hints: Hints) -> tuple[tuple[int
 
 def _is_unquoted(lines: Iterable[str]) -> bool:
     """Many TSV files have a row to a line and no quoting, so that a text may open with a quote."""
-    widths = set()
+    widths: set[int] = set()
     stray_quote = False
     for line in lines:
         cells = line.rstrip("\r\n").split("\t")
