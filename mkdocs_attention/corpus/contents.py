@@ -18,9 +18,7 @@ from mkdocs_attention.corpus.table import Row, Table, is_filled
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.text.passage import clean
 
-_FURNITURE = re.compile(
-    r"[\W_]*(?:(?:grand )?(?:total|sum|count)s?\b.*)?", re.IGNORECASE | re.DOTALL
-)
+_FURNITURE = re.compile(r"[\W_]*+(?:(?:grand )?(?:total|sum|count)s?:?(?: [\W\d]*)?)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -94,7 +92,9 @@ def _drop_furniture(table: Table, roles: dict[str, str]) -> None:
     textless = [n for n, row in enumerate(table.rows) if not any(is_filled(row[at]) for at in read)]
     if len(textless) == len(table.rows):
         raise AttentionError(f"The column '{table.columns[read[0]]}' is empty in every row.")
-    for at in reversed(textless):
+    # Where titles come first, the word "Total" stands in their column.
+    last = {len(table.rows) - 1} if roles.get("title") == table.columns[0] else set()
+    for at in sorted({*textless, *last}, reverse=True):
         if _FURNITURE.fullmatch(" ".join(table.rows[at])):
             del table.rows[at], table.places[at]
 

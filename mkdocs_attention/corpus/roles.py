@@ -8,6 +8,7 @@ from mkdocs_attention.corpus.table import Table, is_filled
 from mkdocs_attention.errors import AttentionError, blaming, unknown
 
 SAMPLE = 200
+FEWEST_WORDS = 3
 _BIBLIOGRAPHIC = re.compile("author|citation|address|affiliation|keyword|term|note|journal|source")
 
 
@@ -88,8 +89,8 @@ def _check_titles_suffice(table: Table, roles: Mapping[str, str], asked: Mapping
         for at, column in enumerate(table.columns)
         if column == roles["title"] or not _BIBLIOGRAPHIC.search(column.casefold())
     }
-    longest_title = lengths[roles["title"]]
-    if prose := [c for c, n in lengths.items() if n > longest_title and c not in roles.values()]:
+    usual_title = max(lengths[roles["title"]], FEWEST_WORDS)
+    if prose := [c for c, n in lengths.items() if n > usual_title and c not in roles.values()]:
         raise untold("text", table.columns, [*prose, "none"])
 
 

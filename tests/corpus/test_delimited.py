@@ -78,6 +78,11 @@ def test_very_long_cell(opened):
     assert opened("a.csv", written([["id", "text"], ["a", text]])).get("a").body == text
 
 
+@pytest.mark.parametrize(("last", "count"), [("Total,,12", 1), ("Total knee repair,b,2020", 2)])
+def test_total_under_the_titles(opened, last, count):
+    assert len(opened("a.csv", f"title,id,year\nOwls,a,2019\n{last}\n")) == count
+
+
 def test_single_column(opened):
     corpus = opened("a.csv", 'My notes\ntext\n"one, two"\nthree; four\n')
     assert [(d.id, d.body) for d in corpus] == [("1", "one, two"), ("2", "three; four")]
