@@ -1,20 +1,24 @@
 """Makes the demo model.
 
 python model/recipe.py prepare [--data FOLDER] --out abstracts.csv
-python model/recipe.py train [--data FOLDER]
+python model/recipe.py train [--data FOLDER] [--out FOLDER] [--seed N] [--force]
 """
 
 import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from urllib.request import urlopen
 
 import click
 
+from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.files import write_atomically
+from mkdocs_attention.training.settings import Settings
 
 ADDRESS = (
     "https://raw.githubusercontent.com/Ineichen-Group/StudyTypeTeller/"
@@ -26,6 +30,10 @@ CHECKSUMS = {
     "val": "18f4be81acc1100009517706aa682ee4f24520cef36e839713900e5926fbc1d9",
     "test": "25eadf0094774fbfae67a1b5122a12c5222893ff137e67e6e2db11355724e123",
 }
+DESCRIPTION = (
+    "PubMed titles and abstracts from StudyTypeTeller (Doneva et al., 2025). "
+    "The study types are its authors'; their mapping to Relevant and Not Relevant is ours."
+)
 COLUMNS = ("pmid", "title", "abstract", "label", "reason", "study_type", "split")
 RELEVANT = ("Human-systematic-review", "Human-RCT-", "Human-non-RCT-")
 REASONS = {
@@ -99,6 +107,39 @@ def prepare(data: Path | None, address: str, out: Path) -> None:
     table = io.StringIO()
     csv.writer(table).writerows([COLUMNS, *cleaned_rows(data, address)])
     write_atomically(out, table.getvalue().encode())
+
+
+@main.command()
+@data_option
+@address_option
+@click.option("--out", default=Path(__file__).parent / "screening", type=Path, show_default=True)
+@click.option("--seed", default=0, show_default=True)
+@click.option("--force", is_flag=True, help="Replace a model that is already in that folder.")
+def train(data: Path | None, address: str, out: Path, seed: int, force: bool) -> None:
+    """Train on the authors' train split, stop by val, and score on test."""
+    from word_vectors import encoder_vectors
+
+    from mkdocs_attention.training.card import comparison, write_card
+    from mkdocs_attention.training.destination import check_destination, save_checkpoint
+    from mkdocs_attention.training.run import train_classifier
+
+    try:
+        check_destination(out, force)
+        documents = [
+            _document(dict(zip(COLUMNS, row, strict=True))) for row in cleaned_rows(data, address)
+        ]
+        texts = [row.passage.text for row in documents if row.columns["split"] == "train"]
+        settings = Settings(seed=seed, split="split", second_target="study_type", device="cpu")
+        vectors = partial(encoder_vectors, texts)
+        checkpoint = train_classifier(documents, DESCRIPTION, settings, click.echo, vectors)
+        save_checkpoint(checkpoint, write_card(checkpoint, settings), out, force)
+    except AttentionError as error:
+        raise click.ClickException(str(error)) from error
+    click.echo(comparison(checkpoint.info))
+
+
+def _document(row: dict[str, str]) -> Document:
+    return Document(row["pmid"], row["abstract"], row["title"], labels=(row["label"],), columns=row)
 
 
 if __name__ == "__main__":

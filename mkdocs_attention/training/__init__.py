@@ -1,0 +1,1 @@
+"""Makes an LSTM checkpoint from labelled documents."""

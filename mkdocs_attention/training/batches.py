@@ -1,0 +1,63 @@
+"""Examples as tensors, in batches that hold little padding."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mkdocs_attention.models.lstm.network import pad
+from mkdocs_attention.models.lstm.vocabulary import Vocabulary
+from mkdocs_attention.training.dataset import Example
+
+STEPS_PER_EPOCH = 50
+SMALLEST, LARGEST = 16, 128
+MOST_TOKENS = 32_768
+SORTED_TOGETHER = 16
+"""Rows are sorted by length within so many batches: enough to match, too few to fix the order."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    ids: Tensor
+    lengths: Tensor
+    rows: Tensor
+    """The positions of its examples."""
+
+
+class Batches:
+    def __init__(
+        self, examples: Sequence[Example], vocabulary: Vocabulary, device: torch.device
+    ) -> None:
+        self._ids = [[vocabulary.id_of(word) for word in example.words] for example in examples]
+        self._device = device
+        self.labels = torch.tensor([example.label for example in examples], device=device)
+        size = min(max(len(examples) // STEPS_PER_EPOCH, SMALLEST), LARGEST)
+        self._size = max(1, min(size, MOST_TOKENS // max(map(len, self._ids))))
+
+    def __len__(self) -> int:
+        return -(-len(self._ids) // self._size)
+
+    def __iter__(self) -> Iterator[Batch]:
+        return map(self._batch, _pieces(range(len(self._ids)), self._size))
+
+    def shuffled(self, random: np.random.Generator) -> Iterator[Batch]:
+        """Without end, one pass over the examples after another."""
+        while True:
+            order = random.permutation(len(self._ids)).tolist()
+            batches = [
+                rows
+                for pool in _pieces(order, self._size * SORTED_TOGETHER)
+                for rows in _pieces(sorted(pool, key=lambda row: len(self._ids[row])), self._size)
+            ]
+            random.shuffle(batches)
+            yield from map(self._batch, batches)
+
+    def _batch(self, rows: Sequence[int]) -> Batch:
+        tensors = (*pad([self._ids[row] for row in rows]), torch.tensor(rows))
+        return Batch(*(tensor.to(self._device) for tensor in tensors))
+
+
+def _pieces(rows: Sequence[int], size: int) -> list[Sequence[int]]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]

@@ -1,0 +1,102 @@
+"""The model card: a checkpoint's held-out results, for people to read."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from mkdocs_attention.drawing.numbers import score
+from mkdocs_attention.models.lstm.checkpoint import Checkpoint
+from mkdocs_attention.results.model_info import ModelInfo
+from mkdocs_attention.results.scores import Estimate, class_scores, macro_f1
+from mkdocs_attention.training.settings import Settings
+
+Confusion = Sequence[Sequence[int]]
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|{}~]|&(?=\S)|\b_|_\b")
+
+
+def contenders(info: ModelInfo) -> dict[str, Confusion]:
+    """The model's matrix and then its baselines', by name."""
+    name = f"LSTM {'with' if info.has_attention else 'without'} attention"
+    baselines = {baseline["name"]: baseline["confusion"] for baseline in info.card["baselines"]}
+    return {name: info.card["confusion"], **baselines}
+
+
+def accuracy(confusion: Confusion) -> float:
+    return sum(row[at] for at, row in enumerate(confusion)) / sum(map(sum, confusion))
+
+
+def comparison(info: ModelInfo) -> str:
+    """A table that reads as well in a terminal as in Markdown."""
+    header = ["Model", "Accuracy", "Macro-F1"]
+    if info.positive is not None:
+        header += [f"{measure} of {info.positive}" for measure in ("Recall", "Precision")]
+    rows = []
+    for name, confusion in contenders(info).items():
+        scores = class_scores(confusion)
+        row = [name, score(accuracy(confusion)), score(macro_f1(scores))]
+        if info.positive is not None:
+            positive = scores[info.labels.index(info.positive)]
+            row += [_estimate(positive.recall), _estimate(positive.precision)]
+        rows.append(row)
+    return table(header, rows)
+
+
+def write_card(checkpoint: Checkpoint, settings: Settings) -> str:
+    info = checkpoint.info
+    sizes = ", ".join(f"{len(rows):,} {name}" for name, rows in info.splits.items())
+    facts = [
+        f"Rows: {sizes}. Duplicates share a split"
+        + (f", as do rows with the same '{settings.group}'." if settings.group else "."),
+        f"It reads the first {checkpoint.max_words:,} words, which cuts short "
+        f"{info.card['cut_short']:,} of the test rows.",
+        f"It knows {len(checkpoint.vocabulary.words):,} words, and was trained with seed "
+        f"{settings.seed}.",
+    ]
+    if info.threshold is not None:
+        facts.append(
+            f"It predicts '{info.positive}' from a probability of {info.threshold:.3g}, set on "
+            f"val for a recall of {settings.recall}. Each baseline's threshold is set likewise."
+        )
+    by_class = list(zip(info.labels, class_scores(info.card["confusion"]), strict=True))
+    sections = [
+        "# Model card",
+        _literal(info.card["data"]),
+        "\n".join(f"- {_literal(fact)}" for fact in facts),
+        "## Results on the test rows",
+        "The baselines have balanced class weights, and read the same words as the model.",
+        comparison(info),
+        "By class, with 95% intervals:",
+        table(
+            ["Class", "Rows", "Precision", "Recall", "F1"],
+            (
+                [label, f"{s.support:,}", *map(_estimate, (s.precision, s.recall, s.f1))]
+                for label, s in by_class
+            ),
+        ),
+        table(
+            ["Truth", *(f"Predicted {label}" for label in info.labels)],
+            (
+                [label, *map(str, row)]
+                for label, row in zip(info.labels, info.card["confusion"], strict=True)
+            ),
+        ),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = [[_literal(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+
+
+def _estimate(estimate: Estimate | None) -> str:
+    if estimate is None:
+        return "–"
+    return f"{score(estimate.value)} ({score(estimate.low, 2)}–{score(estimate.high, 2)})"
+
+
+def _literal(text: str) -> str:
+    """As character references, which every dialect of Markdown leaves as text."""
+    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", " ".join(text.split()))

@@ -1,0 +1,110 @@
+"""From a corpus's documents to checked splits of words and classes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.drawing.numbers import counted
+from mkdocs_attention.errors import AttentionError, listing
+from mkdocs_attention.text.words import find_words, fold
+from mkdocs_attention.training.settings import Settings
+from mkdocs_attention.training.splits import NAMES, Splits, divide, stated_split
+
+Say = Callable[[str], None]
+
+ENOUGH_WINDOWS = 2_000
+"""A corpus with fewer training rows makes up the number from further into its documents."""
+
+
+@dataclass(frozen=True)
+class Example:
+    words: list[str]
+    """One window, folded."""
+    label: int
+    document: Document
+
+
+@dataclass(frozen=True)
+class Dataset:
+    labels: list[str]
+    splits: Splits
+    train: list[Example]
+    val: list[Example]
+    test: list[Example]
+
+
+def make_dataset(documents: Iterable[Document], settings: Settings, say: Say) -> Dataset:
+    rows = _usable(list(documents), say)
+    labels = _classes(rows)
+    splits = divide(rows, settings)
+    _check_splits(splits, labels, settings)
+    say(f"Rows: {', '.join(f'{len(splits[name]):,} {name}' for name in NAMES)}.")
+    if settings.split:
+        stated = [(stated_split(row, settings.split), n) for n in NAMES for row in splits[n]]
+        given = {wish for wish, _ in stated}
+        if moved := sum(wish != name and name in given for wish, name in stated):
+            say(f"Moved {counted(moved, 'row')} to join held-out duplicates or groups.")
+
+    def examples(name: str, windows: int = 1) -> list[Example]:
+        return [
+            Example(words, labels.index(row.labels[0]), row)
+            for row in splits[name]
+            for words in _windows(row, settings.words, windows)
+        ]
+
+    windows = max(1, ENOUGH_WINDOWS // len(splits["train"]))
+    return Dataset(labels, splits, examples("train", windows), examples("val"), examples("test"))
+
+
+def first_words(document: Document, most: int) -> list[str]:
+    text = document.passage.text
+    return [fold(text[start:end]) for start, end in islice(find_words(text), most)]
+
+
+def _windows(document: Document, size: int, most: int) -> list[list[str]]:
+    """The first window, and later ones only where they are full."""
+    words = first_words(document, size * most)
+    return [words[at : at + size] for at in range(0, max(1, len(words) - size + 1), size)]
+
+
+def _usable(documents: list[Document], say: Say) -> list[Document]:
+    labelled = [row for row in documents if row.labels]
+    if several := next((row for row in labelled if len(row.labels) > 1), None):
+        raise AttentionError(
+            f"Document '{several.id}' has the labels {listing(several.labels)}. "
+            "Training needs one label for each row."
+        )
+    worded = [row for row in labelled if first_words(row, 1)]
+    if unlabelled := len(documents) - len(labelled):
+        say(f"Left out {counted(unlabelled, 'row')} without a label.")
+    if empty := len(labelled) - len(worded):
+        say(f"Left out {counted(empty, 'row')} without any words.")
+    return worded
+
+
+def _classes(rows: Sequence[Document]) -> list[str]:
+    counts = Counter(row.labels[0] for row in rows)
+    if len(counts) < 2:
+        found = f"every labelled row is {listing(counts)}" if counts else "no row has a label"
+        raise AttentionError(f"Training needs two or more classes, but {found}.")
+    if rare := [label for label, count in counts.items() if count < len(NAMES)]:
+        raise AttentionError(
+            f"Each class needs {len(NAMES)} rows or more, one for each split, but there are fewer "
+            f"of {listing(rare)}. Check --label, or merge or drop classes with --label-map."
+        )
+    return sorted(counts)
+
+
+def _check_splits(splits: Splits, labels: list[str], settings: Settings) -> None:
+    columns = [column for column in (settings.split, settings.group) if column]
+    advice = "Duplicates and groups stay in one split: add distinct rows" + (
+        f", or check {listing(columns)}." if columns else "."
+    )
+    for name, rows in splits.items():
+        if not rows:
+            raise AttentionError(f"No row is left for the {name} split. {advice}")
+    trained = {row.labels[0] for row in splits["train"]}
+    if missing := [label for label in labels if label not in trained]:
+        raise AttentionError(f"The train split has no row of {listing(missing)}. {advice}")

@@ -1,0 +1,68 @@
+"""From probabilities to classes, optionally by a threshold that is set for recall."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from sklearn.metrics import confusion_matrix
+
+from mkdocs_attention.errors import AttentionError, listing, unknown
+from mkdocs_attention.models.base import Floats
+from mkdocs_attention.training.dataset import Dataset, Example, Say
+from mkdocs_attention.training.settings import Settings
+
+MARGIN = 1e-4
+"""Keeps the row that sets the threshold above it, whatever another machine's rounding."""
+
+
+@dataclass(frozen=True)
+class RecallGoal:
+    positive: int
+    recall: float
+
+    def threshold(self, probabilities: Floats, examples: Sequence[Example]) -> float:
+        """The highest at which the expected recall on new rows reaches the goal.
+
+        The k-th best of n positives lets through k / (n + 1) of future ones, not k / n.
+        """
+        is_positive = [example.label == self.positive for example in examples]
+        scores = np.sort(probabilities[is_positive, self.positive])[::-1]
+        needed = min(ceil(self.recall * (len(scores) + 1)), len(scores))
+        return float(scores[needed - 1]) * (1 - MARGIN)
+
+
+def recall_goal(dataset: Dataset, settings: Settings, say: Say) -> RecallGoal | None:
+    if settings.recall is None and settings.positive is None:
+        return None
+    if settings.recall is None or settings.positive is None:
+        raise AttentionError(
+            "--recall and --positive go together: the share of rows to find, and their class, "
+            f"one of {listing(dataset.labels)}."
+        )
+    folded = [label.casefold() for label in dataset.labels]
+    if settings.positive.casefold() not in folded:
+        raise unknown("class", settings.positive, dataset.labels)
+    positive = folded.index(settings.positive.casefold())
+    positives = sum(example.label == positive for example in dataset.val)
+    if not positives:
+        raise AttentionError(f"The val split has no '{settings.positive}' row to set --recall by.")
+    if settings.recall > positives / (positives + 1):
+        say(
+            f"The val split has {positives:,} of '{settings.positive}', too few to promise a "
+            f"recall of {settings.recall}: expect about {positives / (positives + 1):.3g}."
+        )
+    return RecallGoal(positive, settings.recall)
+
+
+def held_out_confusion(
+    dataset: Dataset, goal: RecallGoal | None, val: Floats, test: Floats
+) -> list[list[int]]:
+    """The test rows' matrix, with the truth in rows, under a threshold that val alone has set."""
+    scores = test.astype(float)
+    if goal:
+        found = scores[:, goal.positive] >= goal.threshold(val, dataset.val)
+        scores[:, goal.positive] = np.where(found, np.inf, -np.inf)
+    truth = [example.label for example in dataset.test]
+    matrix = confusion_matrix(truth, scores.argmax(1), labels=range(len(dataset.labels)))
+    return [[int(count) for count in row] for row in matrix]

@@ -1,0 +1,62 @@
+"""Puts a checkpoint's folder in place whole, and never over anything unasked."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.models.lstm.checkpoint import SETTINGS, WEIGHTS, Checkpoint, checkpoint_files
+
+CARD = "README.md"
+
+
+def check_destination(folder: Path, force: bool) -> None:
+    """Cheap, so that a run is refused before its training rather than after."""
+    with _writing(folder):
+        if folder.is_file():
+            raise AttentionError(f"{folder} is a file. --out names a folder for the model.")
+        if folder.is_dir() and any(folder.iterdir()):
+            if not any((folder / name).is_file() for name in (SETTINGS, WEIGHTS)):
+                raise AttentionError(
+                    f"{folder} holds files that are not a trained model. Choose a new folder."
+                )
+            if not force:
+                raise AttentionError(
+                    f"{folder} already holds a model. Choose another --out, or add --force."
+                )
+        nearest = next((above for above in folder.resolve().parents if above.exists()), folder)
+        TemporaryDirectory(dir=nearest).cleanup()
+
+
+def save_checkpoint(checkpoint: Checkpoint, card: str, folder: Path, force: bool) -> None:
+    """Files that the user keeps beside a replaced model stay."""
+    check_destination(folder, force)  # Another run may have finished meanwhile.
+    files = checkpoint_files(checkpoint) | {CARD: card.encode(errors="replace")}
+    with _writing(folder):
+        folder = folder.resolve()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as workshop:
+            draft, old = Path(workshop, "new"), Path(workshop, "old")
+            if folder.exists():
+                shutil.copytree(folder, draft, symlinks=True)
+            draft.mkdir(exist_ok=True)
+            for name, content in files.items():
+                (draft / name).unlink(missing_ok=True)  # Never write through a link.
+                (draft / name).write_bytes(content)
+            try:
+                if folder.exists():
+                    folder.rename(old)
+                draft.rename(folder)
+            finally:
+                if old.exists() and not folder.exists():
+                    old.rename(folder)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AttentionError(f"Cannot write to {folder}: {error.strerror or error}.") from error

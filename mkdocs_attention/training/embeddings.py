@@ -1,0 +1,75 @@
+"""The vocabulary, and the embeddings that training starts from."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from mkdocs_attention.models.lstm.vocabulary import PADDING, RESERVED, Vocabulary, mask_digits
+from mkdocs_attention.training.vectors import Vectors
+
+Pretrained = Callable[[Sequence[str]], Vectors]
+"""Given the training words, commonest first, gives vectors for any of them and for others."""
+Texts = Sequence[Sequence[str]]
+
+DIMENSIONS = 64
+MOST_WORDS = 50_000
+OWN_NUMBER_FROM = 10
+"""A word with digits that is rarer than this shares the entry of its form."""
+SPREAD = 0.4
+"""The root mean square of an embedding's components."""
+
+
+def start_embeddings(
+    texts: Texts, pretrained: Pretrained | None, seed: int
+) -> tuple[Vocabulary, NDArray[np.float32]]:
+    counts = _count_words(texts)
+    ranked = [word for word, _ in counts.most_common(MOST_WORDS)]
+    # One sighting is too little to learn a word from, unless there is nothing else.
+    repeated = [word for word in ranked if counts[word] > 1] or ranked
+    # Sorted, since the order of first sightings would spell out passages of a private corpus.
+    if pretrained:
+        vectors = pretrained(ranked)
+        vocabulary = Vocabulary(sorted({*repeated, *vectors}))
+        table = _pretrained_table(vocabulary, vectors, seed)
+    else:
+        vocabulary = Vocabulary(sorted(repeated))
+        table = _latent_table(vocabulary, texts, seed)
+    table = normalize(table) * SPREAD * np.sqrt(table.shape[1])
+    table[PADDING] = 0
+    return vocabulary, table.astype(np.float32)
+
+
+def _count_words(texts: Texts) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for word, count in Counter(word for text in texts for word in text).items():
+        counts[word if count >= OWN_NUMBER_FROM else mask_digits(word)] += count
+    return counts
+
+
+def _pretrained_table(vocabulary: Vocabulary, vectors: Vectors, seed: int) -> NDArray[np.float32]:
+    size = len(next(iter(vectors.values())))
+    table = np.random.default_rng(seed).standard_normal((len(vocabulary), size), np.float32)
+    table[:RESERVED] = 0
+    for row, word in enumerate(vocabulary.words, RESERVED):
+        table[row] = vectors.get(word, table[row])
+    return table
+
+
+def _latent_table(vocabulary: Vocabulary, texts: Texts, seed: int) -> NDArray[np.float32]:
+    """Latent semantic analysis: words that occur in the same texts start close together."""
+    weights = TfidfVectorizer(
+        analyzer=lambda text: map(vocabulary.id_of, text),
+        vocabulary={row: row for row in range(len(vocabulary))},
+        lowercase=False,
+        sublinear_tf=True,
+    ).fit_transform(texts)
+    _, strengths, directions = randomized_svd(weights, DIMENSIONS, random_state=seed)
+    table = np.zeros((len(vocabulary), DIMENSIONS), np.float32)
+    # A tiny corpus has fewer directions than the table has columns.
+    table[:, : len(strengths)] = directions.T * np.sqrt(strengths)
+    return table

@@ -1,0 +1,76 @@
+"""Trains a network until the validation rows stop improving."""
+
+from copy import deepcopy
+from itertools import islice
+from math import inf
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.methods.progress import progress
+from mkdocs_attention.models.device import choose_device
+from mkdocs_attention.models.lstm.network import Network, Shape
+from mkdocs_attention.models.lstm.vocabulary import Vocabulary
+from mkdocs_attention.training.batches import Batches
+from mkdocs_attention.training.dataset import Dataset, Say
+from mkdocs_attention.training.learner import Learner
+from mkdocs_attention.training.settings import Settings
+
+HIDDEN = 64
+FEWEST_STEPS = 10
+"""A tiny corpus is gone through several times in an epoch."""
+PATIENCE = 3
+LEAST_GAIN = 0.001
+
+
+def fit(
+    dataset: Dataset,
+    vocabulary: Vocabulary,
+    embeddings: NDArray[np.float32],
+    settings: Settings,
+    say: Say,
+) -> Network:
+    """The averaged weights of the best epoch, on the CPU, rounded as a checkpoint stores them."""
+    device = choose_device(settings.device)
+    torch.manual_seed(settings.seed)
+    words, dimensions = embeddings.shape
+    network = Network(Shape(words, len(dataset.labels), dimensions, HIDDEN, settings.attention))
+    network.embedding.weight.data = torch.tensor(embeddings)
+    train, val = (Batches(rows, vocabulary, device) for rows in (dataset.train, dataset.val))
+    second_labels = _second_labels(dataset, settings.second_target, device)
+    learner = Learner(network.to(device), train.labels, second_labels)
+    batches = train.shuffled(np.random.default_rng(settings.seed))
+    steps = max(len(train), FEWEST_STEPS)
+
+    best, best_loss, best_epoch = None, inf, 0
+    for epoch in range(1, settings.epochs + 1):
+        with progress(f"Epoch {epoch}", steps, "batch") as bar:
+            for batch in islice(batches, steps):
+                learner.step(batch)
+                bar.update()
+        loss = float(learner.label_loss(logits(learner.averaged, val), val.labels))
+        say(f"Epoch {epoch}: validation loss {loss:.3f}")
+        if loss < best_loss - LEAST_GAIN:
+            best, best_loss, best_epoch = deepcopy(learner.averaged), loss, epoch
+        if epoch - best_epoch >= PATIENCE:
+            break
+    if best is None:
+        raise AttentionError(f"Training on '{device}' gave no finite loss. Try '--device cpu'.")
+    say(f"Kept epoch {best_epoch}.")
+    return best.cpu().half().float().eval()
+
+
+@torch.no_grad()
+def logits(network: Network, batches: Batches) -> Tensor:
+    return torch.cat([network(batch.ids, batch.lengths) for batch in batches])
+
+
+def _second_labels(dataset: Dataset, column: str | None, device: torch.device) -> Tensor | None:
+    if column is None:
+        return None
+    cells = [example.document.columns[column].strip().casefold() for example in dataset.train]
+    numbers = {cell: number for number, cell in enumerate(sorted(set(cells)))}
+    return torch.tensor([numbers[cell] for cell in cells], device=device)
