@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from string import punctuation, whitespace
+from unicodedata import bidirectional
 
 from mkdocs_attention.drawing.header import verdict_without
 from mkdocs_attention.drawing.markup import escape, tag
@@ -16,6 +18,12 @@ from mkdocs_attention.text.words import Span, count_words
 
 MOST_UNREAD_SHOWN = 500
 LONGEST_UNBROKEN = 16
+
+
+def direction(word: str) -> str:
+    """`ltr` or `rtl` by the first letter that has one; else empty."""
+    found = ({"L": "ltr", "R": "rtl", "AL": "rtl"}.get(bidirectional(char)) for char in word)
+    return next(filter(None, found), "")
 
 
 @dataclass(frozen=True)
@@ -98,9 +106,27 @@ class Prose(Part):
                 yield from self._between(start, cut)
                 start = cut
         gap = self.explanation.text[start:end]
-        yield Piece(
-            start, end, unread=count_words(gap) if gap.strip(punctuation + whitespace) else 0
-        )
+        unread = count_words(gap) if gap.strip(punctuation + whitespace) else 0
+        after_space = start + gap.rfind(" ") + 1
+        if self.layout == "columns" and not unread and start < after_space < end:
+            yield Piece(start, after_space)
+            start = after_space
+        yield Piece(start, end, unread=unread)
+
+    @cached_property
+    def _cell_starts(self) -> set[int]:
+        """In columns, an opening bracket or a minus sign starts the line of its word."""
+        text, starts = self.explanation.text, {self.pieces[0].start}
+        for before, piece in pairwise(self.pieces):
+            if piece.index is not None or piece.unread:
+                leads = (
+                    before.index is None
+                    and not before.unread
+                    and not text[before.end - 1].isspace()
+                )
+                follows_space = text[before.start - 1 : before.start].isspace() or not before.start
+                starts.add(before.start if leads and follows_space else piece.start)
+        return starts
 
     @cached_property
     def _breaks(self) -> list[int]:
@@ -114,8 +140,8 @@ class Prose(Part):
         body_at, in_columns = explanation.passage.body_at, self.layout == "columns"
         opened = False
         for piece in self.pieces:
-            is_word = piece.index is not None
-            if piece.start in lanes or (in_columns and (is_word or piece.unread or not opened)):
+            starts_cell = piece.start in self._cell_starts if in_columns else False
+            if piece.start in lanes or starts_cell:
                 picture = lanes[piece.start].picture.html() if piece.start in lanes else ""
                 yield f"{'</div>' if opened else ''}<div>{picture}"
                 opened = True
@@ -134,12 +160,21 @@ class Prose(Part):
         if opened:
             yield "</div>"
 
+    @cached_property
+    def _mixes_directions(self) -> bool:
+        """Then a word's shape must be tied to the word's own direction, or it strays from it."""
+        text = self.explanation.text
+        return bool(self.mark.shape) and not text.isascii() and "rtl" in map(direction, set(text))
+
     def _word(self, word: str, weight: float) -> str:
         style = self.mark.style(word, self.scale(weight))
-        long = ' class="long"' if len(word) > LONGEST_UNBROKEN else ""
+        names = ["long"] * (len(word) > LONGEST_UNBROKEN)
+        if self._mixes_directions:
+            names += direction(word).split()
+        classes = f' class="{" ".join(names)}"' if names else ""
         content = word if word.isalnum() else escape(word)
         return (
-            f'<span{long} data-weight="{weight + 0.0:.4g}" style="{style}">'
+            f'<span{classes} data-weight="{weight + 0.0:.4g}" style="{style}">'
             f"{self.mark.shape}{content}</span>"
         )
 

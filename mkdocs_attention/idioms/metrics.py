@@ -35,6 +35,7 @@ def _of_documents(scope: Scope) -> View:
             tally[case.split] += 1
             notice = case.notice
     if audit is None:
+        scope.subject.require_labels()
         cause = (
             "The model was trained on every labelled document here; 'include_training: true' "
             "counts them all the same."

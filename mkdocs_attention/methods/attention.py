@@ -11,7 +11,9 @@ def weigh(model: Model, tasks: Sequence[Task], options: Options) -> Iterator[Wei
     for task, weights in zip(tasks, model.attention([t.window for t in tasks]), strict=True):
         layer = _resolve("layer", options["layer"], len(weights))
         if options["head"] == "mean":
-            yield task.from_tokens(weights[layer].mean(axis=0), layer=layer)
+            # A model with one attention has no layer to speak of.
+            which = {} if weights.shape[:2] == (1, 1) else {"layer": layer}
+            yield task.from_tokens(weights[layer].mean(axis=0), **which)
         else:
             head = _resolve("head", options["head"], len(weights[layer]))
             yield task.from_tokens(weights[layer, head], layer=layer, head=head)

@@ -46,6 +46,9 @@ class BlockSubject(Subject):
     def info(self, model: str) -> ModelInfo:
         return self.explainers[model].info
 
+    def require_labels(self) -> None:
+        self.shelf.require("label")
+
     def cases(self, model: str) -> Iterator[Case]:
         return self._results(model, lambda batch: self._cases(model, batch))
 
@@ -136,5 +139,7 @@ class BlockSubject(Subject):
                 yield from zip(batch, self._cases(model, batch), strict=True)
 
         query = Query({} if asked == "all" else asked, self.shelf.columns)
+        if query.options["label"] or query.options["correct"] is not None:
+            self.require_labels()
         self.asks_for_training = "train" in query.splits
         return query.select(self.shelf.documents, self.explainers[model].split_of, judge)

@@ -1,7 +1,7 @@
 """An author's settings, with the models and corpora that they name."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +28,12 @@ class Project:
         self._handles: dict[str, ModelHandle] = {}
         self._explainers: dict[str, Explainer] = {}
         self._corpora: dict[str, Corpus] = {}
+        self._faults: dict[tuple[str, str], str] = {}
 
     def refresh(self) -> None:
         """Notice changed files. Call it before each build, or else before each page."""
         self._explainers.clear()
+        self._faults.clear()
         self._corpora = {n: corpus for n, corpus in self._corpora.items() if corpus.is_current()}
 
     def watched_paths(self) -> list[Path]:
@@ -60,19 +62,31 @@ class Project:
 
     def explainer(self, name: str) -> Explainer:
         if name not in self._explainers:
-            options = self._model_options(name)
-            if is_imported(options):
-                path = self.root / options["source"]
-                self._explainers[name] = ImportedExplainer(name, path, options)
-            else:
-                self._explainers[name] = ModelExplainer(name, self._handle(name))
+            with self._failing_once("model", name):
+                options = self._model_options(name)
+                self._explainers[name] = (
+                    ImportedExplainer(name, self.root / options["source"], options)
+                    if is_imported(options)
+                    else ModelExplainer(name, self._handle(name))
+                )
         return self._explainers[name]
 
     def corpus(self, name: str) -> Corpus:
         if name not in self._corpora:
-            options = self._entry("corpora", "corpus", name)
-            self._corpora[name] = open_corpus(options, self.root)
+            with self._failing_once("corpus", name):
+                self._corpora[name] = open_corpus(self._entry("corpora", "corpus", name), self.root)
         return self._corpora[name]
+
+    @contextmanager
+    def _failing_once(self, noun: str, name: str) -> Iterator[None]:
+        """A large faulty file or an unreachable hub is tried once, not once for every block."""
+        if fault := self._faults.get((noun, name)):
+            raise AttentionError(fault)
+        try:
+            yield
+        except AttentionError as error:
+            self._faults[noun, name] = str(error)
+            raise
 
     def _shelf(self, spec: Spec, explainers: Sequence[Explainer]) -> Shelf | None:
         given = [key for key in ("document", "documents", "text") if spec[key] is not None]

@@ -10,7 +10,7 @@ from mkdocs_attention.keys import Choice, Flag, Key, Kind, Number, Several, Tabl
 
 class Files(Kind):
     def parse(self, name: str, value: object) -> tuple[str, ...]:
-        return () if value == [] else Several(Text()).parse(name, value)
+        return () if value in ([], ()) else Several(Text()).parse(name, value)
 
     def describe(self) -> str:
         return "a list of paths"

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mkdocs_attention.corpus.corpus import Corpus
 from mkdocs_attention.corpus.document import Document
-from mkdocs_attention.errors import AttentionError, unknown
+from mkdocs_attention.errors import unknown
 from mkdocs_attention.project.gold import match_classes, mismatch
 from mkdocs_attention.results.explanation import Case
 from mkdocs_attention.text.passage import clean
@@ -24,6 +24,8 @@ class Shelf:
     roles: Mapping[str, str] = field(default_factory=dict)
     label_names: Sequence[str] = ()
     notice: str = ""
+    require: Callable[[str], object] = lambda role: None
+    """Raises if the corpus has no column that can be told to play a role."""
 
     @classmethod
     def of_corpus(cls, name: str, corpus: Corpus) -> "Shelf":
@@ -35,6 +37,7 @@ class Shelf:
             corpus.roles,
             corpus.label_names,
             corpus.notice,
+            corpus.require,
         )
 
     @classmethod
@@ -68,10 +71,7 @@ def enriched(documents: Mapping[str, Document], corpus: Corpus) -> dict[str, Doc
     """An imported file's documents, with titles and labels from a corpus that has the same."""
 
     def richer(document: Document) -> Document:
-        try:
-            other = corpus.get(document.id)
-        except AttentionError:
-            return document
-        return other if other.passage.text == document.passage.text else document
+        other = corpus.find(document.id)
+        return other if other and other.passage.text == document.passage.text else document
 
     return {name: richer(document) for name, document in documents.items()}

@@ -47,6 +47,9 @@ class Subject(ABC):
         """Each document's curves, for the series' ranking of its words or for random ones."""
         raise AttentionError("'faithfulness' runs the model, so it cannot use imported weights.")
 
+    def require_labels(self) -> None:  # noqa: B027
+        """Raise if the documents lack gold labels because their column could not be told."""
+
     def info(self, model: str) -> ModelInfo:
         return ModelInfo(labels=())
 

@@ -31,6 +31,7 @@ def group_tokens(passage: Passage, tokens: Sequence[Span | None], unit: str) -> 
     if not placed:
         return []
     first, last = placed[0][0][0], max(end for (_, end), _ in placed)
+    first, last = _grapheme_at(passage.text, first)[0], _grapheme_at(passage.text, last - 1)[1]
     wholes = _wholes(passage, unit, first, last)
     starts = [start for start, _ in wholes]
     groups: list[tuple[int, int, list[int]]] = []
@@ -49,6 +50,11 @@ def group_tokens(passage: Passage, tokens: Sequence[Span | None], unit: str) -> 
         members.append(index)
         groups.append((start, end, members))
     return [Unit((start, end), tuple(members)) for start, end, members in groups]
+
+
+def _grapheme_at(text: str, position: int) -> Span:
+    clusters = _CLUSTER.finditer(text, text.rfind(" ", 0, max(position - 1, 0)) + 1)
+    return next(cluster.span() for cluster in clusters if cluster.end() > position)
 
 
 def _wholes(passage: Passage, unit: str, first: int, last: int) -> list[Span]:
