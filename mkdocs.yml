@@ -1,0 +1,46 @@
+site_name: mkdocs-attention
+site_description: Interactive figures of what a text classifier attends to
+docs_dir: site_src
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.tabs, navigation.footer]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-sunny, name: Switch to light mode}
+
+extra_css: [styles/site.css]
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - footnotes
+  - md_in_html
+  - smarty
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.snippets:
+      base_path: !relative $config_dir
+      check_paths: true
+  - toc:
+      permalink: true
+
+validation:
+  anchors: warn
+
+plugins:
+  - search
+  - attention:
+      cache_dir: site_store
+      reveal: true
+      models:
+        sst2: distilbert/distilbert-base-uncased-finetuned-sst-2-english
