@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +23,20 @@ OWN_NUMBER_FROM = 10
 """A word with digits that is rarer than this shares the entry of its form."""
 SPREAD = 0.4
 """The root mean square of an embedding's components."""
+RATE = 3e-3
+PRETRAINED_RATE = 1e-3
+"""Slower, so that the words seen in training stay comparable with those that are not."""
 
 
-def start_embeddings(
-    texts: Texts, pretrained: Pretrained | None, seed: int
-) -> tuple[Vocabulary, NDArray[np.float32]]:
+@dataclass(frozen=True)
+class Embeddings:
+    vocabulary: Vocabulary
+    table: NDArray[np.float32]
+    rate: float
+    """How fast training may change the table."""
+
+
+def start_embeddings(texts: Texts, pretrained: Pretrained | None, seed: int) -> Embeddings:
     counts = _count_words(texts)
     ranked = [word for word, _ in counts.most_common(MOST_WORDS)]
     # One sighting is too little to learn a word from, unless there is nothing else.
@@ -41,7 +51,7 @@ def start_embeddings(
         table = _latent_table(vocabulary, texts, seed)
     table = normalize(table) * SPREAD * np.sqrt(table.shape[1])
     table[PADDING] = 0
-    return vocabulary, table.astype(np.float32)
+    return Embeddings(vocabulary, table.astype(np.float32), PRETRAINED_RATE if pretrained else RATE)
 
 
 def _count_words(texts: Texts) -> Counter[str]:

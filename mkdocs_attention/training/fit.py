@@ -6,16 +6,15 @@ from math import inf
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.methods.progress import progress
 from mkdocs_attention.models.device import choose_device
 from mkdocs_attention.models.lstm.network import Network, Shape
-from mkdocs_attention.models.lstm.vocabulary import Vocabulary
 from mkdocs_attention.training.batches import Batches
 from mkdocs_attention.training.dataset import Dataset, Say
+from mkdocs_attention.training.embeddings import Embeddings
 from mkdocs_attention.training.learner import Learner
 from mkdocs_attention.training.settings import Settings
 
@@ -26,22 +25,18 @@ PATIENCE = 3
 LEAST_GAIN = 0.001
 
 
-def fit(
-    dataset: Dataset,
-    vocabulary: Vocabulary,
-    embeddings: NDArray[np.float32],
-    settings: Settings,
-    say: Say,
-) -> Network:
+def fit(dataset: Dataset, embeddings: Embeddings, settings: Settings, say: Say) -> Network:
     """The averaged weights of the best epoch, on the CPU, rounded as a checkpoint stores them."""
     device = choose_device(settings.device)
     torch.manual_seed(settings.seed)
-    words, dimensions = embeddings.shape
+    words, dimensions = embeddings.table.shape
     network = Network(Shape(words, len(dataset.labels), dimensions, HIDDEN, settings.attention))
-    network.embedding.weight.data = torch.tensor(embeddings)
-    train, val = (Batches(rows, vocabulary, device) for rows in (dataset.train, dataset.val))
+    network.embedding.weight.data = torch.tensor(embeddings.table)
+    train, val = (
+        Batches(rows, embeddings.vocabulary, device) for rows in (dataset.train, dataset.val)
+    )
     second_labels = _second_labels(dataset, settings.second_target, device)
-    learner = Learner(network.to(device), train.labels, second_labels)
+    learner = Learner(network.to(device), embeddings.rate, train.labels, second_labels)
     batches = train.shuffled(np.random.default_rng(settings.seed))
     steps = max(len(train), FEWEST_STEPS)
 

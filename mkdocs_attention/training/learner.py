@@ -11,11 +11,10 @@ from mkdocs_attention.models.lstm.vocabulary import UNKNOWN
 from mkdocs_attention.training.batches import Batch
 
 RATE = 6e-3
-EMBEDDING_RATE = 1e-3
 DROPOUT = 0.3
 WORD_DROPOUT = 0.1
-NUDGE = 2.0
-"""The length of the adversarial change to a text's embeddings (Miyato, Dai and Goodfellow)."""
+NUDGE = 0.18
+"""The size of the adversarial change to a word's embedding (Miyato, Dai and Goodfellow, 2017)."""
 BALANCE = 0.5
 """Classes weigh by inverse frequency to this power: 0 ignores imbalance, and 1 evens it out."""
 AVERAGED_STEPS = 100
@@ -24,7 +23,9 @@ AVERAGED_STEPS = 100
 class Learner:
     """Trains `network`, and keeps a running average of its weights in `averaged`."""
 
-    def __init__(self, network: Network, labels: Tensor, second_labels: Tensor | None) -> None:
+    def __init__(
+        self, network: Network, embedding_rate: float, labels: Tensor, second_labels: Tensor | None
+    ) -> None:
         self.network = network
         self.averaged = deepcopy(network).requires_grad_(False)
         self._labels, self._second_labels = labels, second_labels
@@ -38,7 +39,7 @@ class Learner:
         self._optimizer = torch.optim.AdamW(
             [
                 {"params": self._layers, "lr": RATE},
-                {"params": [network.embedding.weight], "lr": EMBEDDING_RATE, "weight_decay": 0},
+                {"params": [network.embedding.weight], "lr": embedding_rate, "weight_decay": 0},
             ],
             fused=labels.device.type != "mps",
         )
@@ -56,7 +57,8 @@ class Learner:
         self._optimizer.zero_grad()
         self._loss(plain * kept, batch).backward()
         assert plain.grad is not None
-        nudge = NUDGE * functional.normalize(plain.grad.flatten(1)).view_as(plain)
+        direction = functional.normalize(plain.grad.flatten(1)).view_as(plain)
+        nudge = direction * NUDGE * batch.lengths.sqrt()[:, None, None]
         nudged_loss = self._loss((embeddings + nudge) * kept, batch)
         torch.autograd.backward([nudged_loss, embeddings], [None, plain.grad])
         nn.utils.clip_grad_norm_(self._layers, 1.0)

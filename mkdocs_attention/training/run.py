@@ -27,8 +27,9 @@ def train_classifier(
     dataset = make_dataset(documents, settings, say)
     goal = recall_goal(dataset, settings, say)
     texts = [example.words for example in dataset.train]
-    vocabulary, embeddings = start_embeddings(texts, pretrained, settings.seed)
-    network = fit(dataset, vocabulary, embeddings, settings, say)
+    embeddings = start_embeddings(texts, pretrained, settings.seed)
+    vocabulary = embeddings.vocabulary
+    network = fit(dataset, embeddings, settings, say)
     val, test = (
         logits(network, Batches(rows, vocabulary, torch.device("cpu"))).double().softmax(1).numpy()
         for rows in (dataset.val, dataset.test)
