@@ -44,3 +44,7 @@ plugins:
       reveal: true
       models:
         sst2: distilbert/distilbert-base-uncased-finetuned-sst-2-english
+        t5: google-t5/t5-small
+        vit: site_src/inside/vit.jsonl
+      corpora:
+        remarks: site_src/inside/remarks.csv

@@ -10,7 +10,7 @@ from svgwrite import shapes
 from svgwrite import text as svg_text
 from svgwrite.base import BaseElement
 
-from mkdocs_attention.drawing.markup import tag
+from mkdocs_attention.drawing.markup import attributes, tag
 
 Length = float | str
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
@@ -41,6 +41,20 @@ def line(x1: Length, y1: Length, x2: Length, y2: Length, paint: str, **extra: Le
 def text(x: Length, y: Length, content: str, paint: str = "", **extra: Length) -> str:
     """Text on the baseline `y`. The paints `middle` and `end` align it."""
     return _shape("text", _NOT_XML.sub("\ufffd", content), x=x, y=y, class_=paint, **extra)
+
+
+def path(steps: str, paint: str, **extra: object) -> str:
+    """In pixels only. Paths and images are long and never repeat, so they skip the cache."""
+    return f"<path{attributes({'d': steps, 'class': paint, **extra})}/>"
+
+
+def image(x: float, y: float, width: float, height: float, source: str, **extra: object) -> str:
+    """`source` is a data URI, which is stretched over the box."""
+    box = {"x": x, "y": y, "width": width, "height": height}
+    given = {name: _written(value) for name, value in box.items()}
+    return (
+        f"<image{attributes({**given, 'preserveAspectRatio': 'none', 'href': source, **extra})}/>"
+    )
 
 
 def group(*children: str, at: tuple[float, float] | None = None, **extra: object) -> str:

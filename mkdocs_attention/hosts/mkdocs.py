@@ -15,6 +15,7 @@ from mkdocs.utils import get_relative_url, write_file
 from mkdocs_attention.blocks.drawing import BASE_ASSETS, asset_text
 from mkdocs_attention.drawing.numbers import counted
 from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.hosts.deferred import defer
 from mkdocs_attention.hosts.markdown.extension import AttentionExtension, log
 from mkdocs_attention.hosts.watching import Watcher
 from mkdocs_attention.project.project import shared_project
@@ -76,13 +77,20 @@ class AttentionPlugin(BasePlugin):  # type: ignore[type-arg]
     on_page_context = CombinedEvent(_hide_from_search, _show_again)
 
     @event_priority(50)
-    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig, **_: Any) -> str:
         """The links go beside the first figure, where instant navigation finds them too."""
         if _OPENING not in output:
             return output
         self._figures += output.count(_OPENING)
         names = dict.fromkeys([*BASE_ASSETS, *" ".join(_NEEDS.findall(output)).split()])
         self._assets.update(names)
+
+        def publish(path: str, content: bytes) -> str:
+            write_file(content, str(Path(config.site_dir, path)))
+            return get_relative_url(path, page.url)
+
+        if len(names) > len(BASE_ASSETS):
+            output = defer(output, publish)
         urls = (get_relative_url(_asset_path(name), page.url) for name in names)
         links = "".join(
             f'<link rel="stylesheet" href="{url}">'
