@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from itertools import islice
 
 MOST_LISTED = 12
@@ -38,6 +37,8 @@ def listing(names: Iterable[object]) -> str:
 
 def unknown(what: str, name: str, known: Iterable[str]) -> AttentionError:
     """An error for a name that does not exist, with the nearest that does."""
+    from difflib import get_close_matches
+
     folded = {candidate.casefold(): candidate for candidate in islice(known, MOST_COMPARED)}
     message = f"Unknown {what} '{name[:80]}'."
     if nearest := get_close_matches(name[:80].casefold(), folded, n=1):

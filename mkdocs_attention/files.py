@@ -1,12 +1,12 @@
 """Writing files so that no reader ever sees half of one."""
 
+import os
 from pathlib import Path
-from uuid import uuid4
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid4().hex}.tmp")
+    draft = path.with_name(f".{os.urandom(16).hex()}.tmp")
     try:
         draft.write_bytes(content)
         draft.replace(path)

@@ -11,6 +11,8 @@ from typing import Any
 
 from mkdocs_attention.errors import AttentionError, unknown
 
+Schema = dict[str, Any]
+
 
 class Kind(ABC):
     """The values that a key accepts."""
@@ -20,6 +22,10 @@ class Kind(ABC):
 
     @abstractmethod
     def describe(self) -> str: ...
+
+    def schema(self) -> Schema:
+        """The same values in JSON Schema, as an editor's YAML parser would type them."""
+        return {}
 
     def refusal(self, name: str, value: object) -> AttentionError:
         return AttentionError(f"'{name}' must be {self.describe()}, not {repr(value)[:80]}.")
@@ -42,6 +48,9 @@ class Text(Kind):
     def describe(self) -> str:
         return "text"
 
+    def schema(self) -> Schema:
+        return {"type": ["string", "number", "boolean"]}
+
 
 class Flag(Kind):
     def parse(self, name: str, value: object) -> bool:
@@ -52,6 +61,9 @@ class Flag(Kind):
 
     def describe(self) -> str:
         return "true or false"
+
+    def schema(self) -> Schema:
+        return {"enum": [True, False, "yes", "no", "on", "off"]}
 
 
 @dataclass(frozen=True)
@@ -71,6 +83,9 @@ class Number(Kind):
     def describe(self) -> str:
         return f"a number from {self.least:g} to {self.most:g}"
 
+    def schema(self) -> Schema:
+        return {"type": "number", "minimum": self.least, "maximum": self.most}
+
 
 class Integer(Number):
     def parse(self, name: str, value: object) -> int:
@@ -81,6 +96,9 @@ class Integer(Number):
 
     def describe(self) -> str:
         return f"a whole number from {self.least:,} to {self.most:,}"
+
+    def schema(self) -> Schema:
+        return super().schema() | {"type": "integer"}
 
 
 class Choice(Kind):
@@ -96,6 +114,9 @@ class Choice(Kind):
 
     def describe(self) -> str:
         return " or ".join(f"'{name}'" for name in self.names)
+
+    def schema(self) -> Schema:
+        return {"enum": list(self.names)}
 
 
 @dataclass(frozen=True)
@@ -117,6 +138,9 @@ class Either(Kind):
 
     def describe(self) -> str:
         return f"{self.choice.describe()} or {self.other.describe()}"
+
+    def schema(self) -> Schema:
+        return {"anyOf": [self.choice.schema(), self.other.schema()]}
 
 
 @dataclass(frozen=True)
@@ -140,6 +164,10 @@ class Several(Kind):
     def describe(self) -> str:
         return f"{self.item.describe()}, or a list of them"
 
+    def schema(self) -> Schema:
+        item = self.item.schema()
+        return {"anyOf": [item, {"type": "array", "items": item, "minItems": 1}]}
+
 
 class Table(Kind):
     """A mapping whose keys are checked later, by whoever knows them."""
@@ -151,6 +179,9 @@ class Table(Kind):
 
     def describe(self) -> str:
         return "a mapping such as {key: value}"
+
+    def schema(self) -> Schema:
+        return {"type": "object"}
 
 
 @dataclass(frozen=True)
@@ -176,6 +207,10 @@ class Bounds(Kind):
 
     def describe(self) -> str:
         return "bounds such as {min: 0.8} or {min: 0.2, max: 0.5}"
+
+    def schema(self) -> Schema:
+        sides = {side: {"type": "number"} for side in ("min", "max")}
+        return {"type": "object", "properties": sides, "additionalProperties": False}
 
 
 def parse_keys(keys: Iterable[Key], given: Mapping[str, object]) -> dict[str, Any]:

@@ -90,6 +90,8 @@ def _meaning(explanation: Explanation, target: str) -> Iterator[tuple[str, str]]
     if explanation.imported:
         yield name + (f" for {target}" if explanation.target else ""), ""
         yield "computed elsewhere", "The weights are in the units of the tool that computed them."
+        if isinstance(special := facts.get("special_share"), float):
+            yield f"{numbers.share(special)} on special tokens", ""
         if facts:
             listed = (
                 f"{key} {value if isinstance(value, str) else numbers.weight(value)}"

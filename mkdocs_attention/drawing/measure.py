@@ -3,13 +3,15 @@
 from functools import lru_cache
 from unicodedata import category, east_asian_width
 
-import regex
-
-_CLUSTER = regex.compile(r"\X")
+from mkdocs_attention.text.patterns import GRAPHEME, compiled
 
 
 def _letters(text: str) -> list[str]:
-    return list(text) if text.isascii() else [cluster[0] for cluster in _CLUSTER.findall(text)]
+    return (
+        list(text)
+        if text.isascii()
+        else [cluster[0] for cluster in compiled(GRAPHEME).findall(text)]
+    )
 
 
 def _is_wide(letter: str) -> bool:
@@ -55,7 +57,7 @@ def shorten(text: str, width: float, size: float) -> str:
     if most_width(text, size) <= width:
         return text
     kept, room = "", width - size
-    for cluster in _CLUSTER.findall(text):
+    for cluster in compiled(GRAPHEME).findall(text):
         room -= most_width(cluster, size)
         if room < 0:
             break

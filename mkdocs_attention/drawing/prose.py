@@ -8,7 +8,7 @@ from string import punctuation, whitespace
 from unicodedata import bidirectional
 
 from mkdocs_attention.drawing.header import verdict_without
-from mkdocs_attention.drawing.markup import escape, tag
+from mkdocs_attention.drawing.markup import attributes, escape, tag
 from mkdocs_attention.drawing.numbers import counted
 from mkdocs_attention.drawing.parts import Line, Part, Picture
 from mkdocs_attention.drawing.scale import Scale
@@ -26,7 +26,7 @@ def direction(word: str) -> str:
     return next(filter(None, found), "")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Piece:
     """A stretch of the text: a weighted word, an unread passage, or what lies between."""
 
@@ -62,7 +62,10 @@ class Prose(Part):
         pieces: list[Piece] = []
         for index, (start, end) in enumerate(self.explanation.spans):
             if position <= start and end <= last:
-                pieces += self._between(position, start)
+                if start - position == 1 and self.explanation.text[position] == " ":
+                    pieces.append(Piece(position, start))  # most gaps, so it pays to be quick
+                else:
+                    pieces += self._between(position, start)
                 pieces.append(Piece(start, end, index))
                 position = end
         pieces += self._between(position, last)
@@ -70,7 +73,7 @@ class Prose(Part):
 
     @cached_property
     def unread(self) -> int:
-        return sum(piece.unread for piece in self.pieces)
+        return sum([piece.unread for piece in self.pieces])
 
     @property
     def hides_unread(self) -> bool:
@@ -135,30 +138,35 @@ class Prose(Part):
         return sorted(cuts - {0})
 
     def _lines(self) -> Iterator[str]:
-        explanation, text = self.explanation, self.explanation.text
-        lanes = {lane.start: lane for lane in self.lanes}
-        body_at, in_columns = explanation.passage.body_at, self.layout == "columns"
-        opened = False
+        text, weights = self.explanation.text, self.explanation.weights
+        openings, word = self._openings(), self._word
         for piece in self.pieces:
-            starts_cell = piece.start in self._cell_starts if in_columns else False
-            if piece.start in lanes or starts_cell:
-                picture = lanes[piece.start].picture.html() if piece.start in lanes else ""
-                yield f"{'</div>' if opened else ''}<div>{picture}"
-                opened = True
-            elif piece.start == body_at > 0 and not opened:
-                yield "<br>"
-            if piece.start == explanation.pair_at:
-                yield '<span class="attention-pair"></span>'
+            if piece.start in openings:
+                yield openings[piece.start]
             content = text[piece.start : piece.end]
             if piece.index is not None:
-                yield self._word(content, explanation.weights[piece.index])
+                yield word(content, weights[piece.index])
             elif piece.unread:
                 shown = "" if self.hides_unread else escape(content)
                 yield f'<span class="attention-unread">{shown}</span>'
             else:
                 yield content if content == " " else escape(content)
-        if opened:
+        if self.lanes or self.layout == "columns":
             yield "</div>"
+
+    def _openings(self) -> dict[int, str]:
+        """The markup that starts a new line, by where it stands in the text."""
+        passage, first = self.explanation.passage, self.pieces[0].start
+        lines = {lane.start: lane.picture.html() for lane in self.lanes}
+        if self.layout == "columns":
+            lines = dict.fromkeys(self._cell_starts, "")
+        openings = {at: f"{'</div>' * (at > first)}<div>{start}" for at, start in lines.items()}
+        if passage.body_at and not lines:
+            openings[passage.body_at] = "<br>"
+        if passage.pair_at:
+            boundary = '<span class="attention-pair"></span>'
+            openings[passage.pair_at] = openings.get(passage.pair_at, "") + boundary
+        return openings
 
     @cached_property
     def _mixes_directions(self) -> bool:
@@ -168,10 +176,11 @@ class Prose(Part):
 
     def _word(self, word: str, weight: float) -> str:
         style = self.mark.style(word, self.scale(weight))
-        names = ["long"] * (len(word) > LONGEST_UNBROKEN)
-        if self._mixes_directions:
-            names += direction(word).split()
-        classes = f' class="{" ".join(names)}"' if names else ""
+        classes = ""
+        if self._mixes_directions or len(word) > LONGEST_UNBROKEN:
+            names = ["long"] * (len(word) > LONGEST_UNBROKEN)
+            names += direction(word).split() * self._mixes_directions
+            classes = attributes({"class": " ".join(names) or None})
         content = word if word.isalnum() else escape(word)
         return (
             f'<span{classes} data-weight="{weight + 0.0:.4g}" style="{style}">'

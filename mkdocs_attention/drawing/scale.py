@@ -58,7 +58,8 @@ class Scale:
 
     def __call__(self, weight: float) -> float:
         """The strength, from 0 to 1."""
-        strength = CURVES[self.curve][0](min(abs(weight) / self.top, 1)) if self.top else 0.0
+        size, top = abs(weight), self.top
+        strength = CURVES[self.curve][0](size / top if size < top else float(top > 0))
         return max(1 - strength, 0) if self.invert else strength
 
     def samples(self) -> list[float]:

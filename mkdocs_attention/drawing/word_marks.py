@@ -22,11 +22,14 @@ def sign_paint(weight: float, paint: str) -> str:
 
 
 def _short(number: float, places: int = 2) -> str:
-    return f"{round(number, places):g}".removeprefix("0") or "0"
+    return f"{number:.{places}f}".strip("0").removesuffix(".") or "0"
+
+
+_STRENGTHS = [f"--v:{_short(step / 100)}" for step in range(101)]
 
 
 def strength_style(strength: float) -> str:
-    return f"--v:{_short(strength)}"
+    return _STRENGTHS[round(strength * 100)]
 
 
 class WordMark(ABC):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.files import write_atomically
@@ -36,12 +37,14 @@ class Store:
         if name in self._unsaved or self.folder is None:
             return self._unsaved.get(name)
         try:
-            entry = json.loads((self.folder / name).read_bytes())
+            content = (self.folder / name).read_bytes()
+            entry = json.loads(content)
             if entry["format"] > FORMAT:
                 raise AttentionError(
                     f"The store's {name} has format {entry['format']}: upgrade mkdocs-attention."
                 )
-            return entry["value"] if entry["check"] == content_key(entry["value"])[:8] else None
+            written = content.rstrip().partition(b'"value":')[2][:-1]
+            return entry["value"] if entry["crc32"] == crc32(written) else None
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
@@ -49,10 +52,10 @@ class Store:
         name = self._use(kind, key)
         self.written += 1
         if self.folder is not None:
-            entry = {"format": FORMAT, "check": content_key(value)[:8], "value": value}
-            content = json.dumps(entry, separators=(",", ":"), sort_keys=True)
+            written = json.dumps(value, separators=(",", ":"), sort_keys=True).encode()
+            content = b'{"format":%d,"crc32":%d,"value":%s}\n' % (FORMAT, crc32(written), written)
             try:
-                return write_atomically(self.folder / name, f"{content}\n".encode())
+                return write_atomically(self.folder / name, content)
             except OSError as error:
                 if self.must_write:
                     raise AttentionError(

@@ -4,14 +4,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import regex
-
 from mkdocs_attention.text.passage import Passage
+from mkdocs_attention.text.patterns import GRAPHEME, compiled
 from mkdocs_attention.text.sentences import find_sentences
 from mkdocs_attention.text.words import Span, find_words
 
 UNITS = ("word", "token", "sentence")
-_CLUSTER = regex.compile(r"\X")
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ def group_tokens(passage: Passage, tokens: Sequence[Span | None], unit: str) -> 
 
 
 def _grapheme_at(text: str, position: int) -> Span:
-    clusters = _CLUSTER.finditer(text, text.rfind(" ", 0, max(position - 1, 0)) + 1)
+    clusters = compiled(GRAPHEME).finditer(text, text.rfind(" ", 0, max(position - 1, 0)) + 1)
     return next(cluster.span() for cluster in clusters if cluster.end() > position)
 
 
@@ -71,7 +69,7 @@ def _wholes(passage: Passage, unit: str, first: int, last: int) -> list[Span]:
         return words
     wholes, position = [], first
     for start, end in [*words, (last, last)]:
-        wholes += [cluster.span() for cluster in _CLUSTER.finditer(text, position, start)]
+        wholes += [cluster.span() for cluster in compiled(GRAPHEME).finditer(text, position, start)]
         wholes.append((start, end))
         position = end
     return wholes[:-1]

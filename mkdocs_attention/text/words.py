@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
-import regex
+from mkdocs_attention.text.patterns import compiled
 
 Span = tuple[int, int]
 
@@ -12,24 +12,21 @@ _IDEOGRAPH = r"[\p{Han}\p{Hiragana}]"
 _ATTACHED = r"[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_IDEOGRAPH}--{_ATTACHED}]"
 _RUN = rf"{_LETTER}[{_LETTER}{_ATTACHED}\u00ad_]*+"
-_WORD = regex.compile(
-    rf"""
+_WORD = rf"""
       (?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/=_]{_ATTACHED}*
     | \p{{GCB=Prepend}}*+ (?:(?<!\w)[@\#])? {_RUN} (?: (?:['’\-‐‑] | (?<=\d)[.,](?=\d)) {_RUN} )*+
     | (?<![\d)\]]) (?:[:;]['\-]?[()DPp/|]|<3) (?![\w/.,]|{_ATTACHED})
     | (?=[{_IDEOGRAPH}\p{{Regional_Indicator}}[\p{{Extended_Pictographic}}--[©®™]]]) \X
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
+"""
 
 
 def find_words(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
     """Words, numbers, addresses, emoji and emoticons. Punctuation lies between them."""
-    return (match.span() for match in _WORD.finditer(text, start, end))
+    return (match.span() for match in compiled(_WORD).finditer(text, start, end))
 
 
 def count_words(text: str, start: int = 0) -> int:
-    return len(_WORD.findall(text, start))
+    return len(compiled(_WORD).findall(text, start))
 
 
 def fold(word: str) -> str:

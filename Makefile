@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+# The folder of real corpora. Without it, `make example` downloads what it needs.
+DATA ?= $(or $(ATTENTION_DATA),$(wildcard ../shared/data))
+export NO_MKDOCS_2_WARNING := 1
+
+.PHONY: serve site test lint example reference store benchmarks
+
+serve: $(READY)
+	$(BIN)/mkdocs serve
+
+site: $(READY)
+	$(BIN)/mkdocs build --strict
+
+test: $(READY)
+	$(BIN)/python tests/browser.py
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+example: $(READY)
+	$(BIN)/python model/recipe.py prepare $(if $(DATA),--data $(DATA)/studytypeteller) \
+		--out examples/screening/data/abstracts.csv
+	$(BIN)/mkdocs build --strict -f examples/screening/mkdocs.yml
+
+reference: $(READY)
+	$(BIN)/python tools/reference.py
+
+store: $(READY)
+	$(BIN)/mkdocs-attention compute --prune
+
+benchmarks: $(READY)
+	$(BIN)/python tests/browser.py
+	$(BIN)/python -m benchmarks
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@

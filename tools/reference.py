@@ -1,0 +1,108 @@
+"""Writes the manual's reference and the JSON Schemas from the definitions of the keys."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from mkdocs_attention.blocks.spec import FIGURE_KEYS, SUBJECT_KEYS
+from mkdocs_attention.corpus.query import QUERY_KEYS
+from mkdocs_attention.corpus.source import CORPUS_KEYS
+from mkdocs_attention.idioms.registry import IDIOMS, load_idiom
+from mkdocs_attention.keys import Key, Schema
+from mkdocs_attention.methods.registry import METHODS
+from mkdocs_attention.project.settings import MODEL_KEYS, SETTINGS_KEYS
+
+REPOSITORY = Path(__file__).parent.parent
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
+
+def owned_keys(owners: dict[str, Iterable[Key]]) -> dict[str, dict[Key, list[str]]]:
+    """By name, each definition with the idioms or methods that use it."""
+    found: dict[str, dict[Key, list[str]]] = {}
+    for owner, keys in owners.items():
+        for key in keys:
+            found.setdefault(key.name, {}).setdefault(key, []).append(owner)
+    return found
+
+
+IDIOM_KEYS = owned_keys({name: load_idiom(name).keys for name in IDIOMS})
+METHOD_KEYS = owned_keys({name: method.keys for name, method in METHODS.items()})
+
+
+def row(key: Key, owners: Iterable[str] = ()) -> str:
+    default = key.default
+    if isinstance(default, tuple):
+        default = ", ".join(map(str, default))
+    shown = json.dumps(default) if isinstance(default, bool) else default
+    values = "One of the idioms below" if key.name == "idiom" else key.kind.describe()
+    parts = [key.help, f"*{values[0].upper()}{values[1:]}.*".replace("'", "`")]
+    if owners:
+        parts.append(f"For {', '.join(f'`{owner}`' for owner in owners)}.")
+    default = "" if shown in (None, {}, "") else f"`{shown}`"
+    return f"| `{key.name}` | {'<br>'.join(parts)} | {default} |"
+
+
+def section(title: str, rows: Iterable[str]) -> str:
+    return "\n".join([f"## {title}\n", "| Key | Meaning | Default |", "|---|---|---|", *rows, ""])
+
+
+def reference() -> str:
+    def owned(keys: dict[str, dict[Key, list[str]]]) -> Iterable[str]:
+        return (row(key, owners) for uses in keys.values() for key, owners in uses.items())
+
+    idioms = (f"| `{name}` | {load_idiom(name).help} |" for name in IDIOMS)
+    return "\n".join(
+        [
+            "<!-- Written by `make reference` from the definitions in the source. -->\n",
+            "# Reference of keys\n",
+            "The package's `schemas/` folder holds the same keys as JSON Schemas, for editors: "
+            "`block.json` and `settings.json`.\n",
+            section("What a block shows", map(row, SUBJECT_KEYS)),
+            section("How a block looks", map(row, FIGURE_KEYS)),
+            "\n".join(["## Idioms\n", "| Idiom | Draws |", "|---|---|", *idioms, ""]),
+            section("Keys of idioms", owned(IDIOM_KEYS)),
+            section("Keys of methods", owned(METHOD_KEYS)),
+            section("Keys of a query", map(row, QUERY_KEYS)),
+            section("Settings", map(row, SETTINGS_KEYS)),
+            section("Settings of a model", map(row, MODEL_KEYS)),
+            section("Settings of a corpus", map(row, CORPUS_KEYS)),
+        ]
+    )
+
+
+def mapping(keys: Iterable[Key], **more: object) -> Schema:
+    choices: dict[str, list[Schema]] = {}
+    for key in keys:
+        choices.setdefault(key.name, []).append({"description": key.help, **key.kind.schema()})
+    properties = {name: of[0] if len(of) == 1 else {"anyOf": of} for name, of in choices.items()}
+    return {"type": "object", "properties": properties, "additionalProperties": False, **more}
+
+
+def block_schema() -> Schema:
+    owned = (key for keys in (IDIOM_KEYS, METHOD_KEYS) for uses in keys.values() for key in uses)
+    schema = mapping([*SUBJECT_KEYS, *FIGURE_KEYS, *owned])
+    query = mapping(QUERY_KEYS, additionalProperties=True)
+    schema["properties"]["documents"]["anyOf"] = [{"type": ["string", "number", "array"]}, query]
+    return {"$schema": DIALECT, "title": "An attention block", **schema}
+
+
+def settings_schema() -> Schema:
+    schema = mapping(SETTINGS_KEYS)
+    for name, keys in (("models", MODEL_KEYS), ("corpora", CORPUS_KEYS)):
+        entry = {"anyOf": [{"type": "string"}, mapping(keys, required=["source"])]}
+        schema["properties"][name]["additionalProperties"] = entry
+    return {"$schema": DIALECT, "title": "The settings of mkdocs-attention", **schema}
+
+
+def files() -> dict[Path, str]:
+    schemas = {"block": block_schema(), "settings": settings_schema()}
+    return {REPOSITORY / "site_src/manual/reference.md": reference()} | {
+        REPOSITORY / f"mkdocs_attention/schemas/{name}.json": json.dumps(schema, indent=1) + "\n"
+        for name, schema in schemas.items()
+    }
+
+
+if __name__ == "__main__":
+    for path, content in files().items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(content, "utf-8")
