@@ -57,14 +57,14 @@ class Peer:
     sort = False
 
     @torch.no_grad()
-    def score(self, rows):
-        order = np.argsort([len(row) for row in rows]) if self.sort else np.arange(len(rows))
+    def score(self, rows, sort):
+        order = np.argsort([len(row) for row in rows]) if sort else np.arange(len(rows))
         batches = np.split(order, range(self.batch, len(rows), self.batch))
         logits = torch.cat([self.logits([rows[index] for index in batch]) for batch in batches])
         return log_odds(logits).double().numpy()[order.argsort()]
 
     def score_texts(self, texts):
-        return self.score(self.tokenize([str(text) for text in texts]))
+        return self.score(self.tokenize([str(text) for text in texts]), self.sort)
 
 
 class DistilBert(Peer):
@@ -147,6 +147,9 @@ def run_shap(peer, task, samples):
     return sum(counts)
 
 
+PEERS = {"integrated-gradients": run_captum, "lime": run_lime, "shap": run_shap}
+
+
 def reference(peer, task, method, samples, steps):
     if method == "integrated-gradients":
         return run_captum(peer, task, steps)
@@ -154,9 +157,7 @@ def reference(peer, task, method, samples, steps):
     owners = task.window.owners(task.units)
 
     def score(keep):
-        rows = sorted((ids[np.append(row, True)[owners]].tolist(), n) for n, row in enumerate(keep))
-        rows.sort(key=lambda row: len(row[0]))
-        return peer.score([row for row, _ in rows])[np.argsort([n for _, n in rows])]
+        return peer.score([ids[np.append(row, True)[owners]].tolist() for row in keep], sort=True)
 
     if method == "lime":
         keep = our_lime.draw(count, samples, 0)
@@ -192,6 +193,13 @@ def timed(work):
     return result, min(times)
 
 
+def warm_up(peer, name, method):
+    """Imports, and shap's compilation, are not what is measured."""
+    task = task_of(peer, name, 6)
+    PEERS[method](peer, task, 10)
+    run_ours(peer, task, method)
+
+
 def compare(peer, name, method, tokens, arguments):
     task, keys = task_of(peer, name, tokens), {"precision": arguments.precision}
     if method == "integrated-gradients":
@@ -199,9 +207,7 @@ def compare(peer, name, method, tokens, arguments):
         _, theirs = timed(partial(run_captum, peer, task))
     else:
         effort = arguments.samples or SAMPLES[method]
-        used, theirs = timed(
-            partial({"lime": run_lime, "shap": run_shap}[method], peer, task, effort)
-        )
+        used, theirs = timed(partial(PEERS[method], peer, task, effort))
         keys["samples"] = effort = used or effort
     found, ours = timed(partial(run_ours, peer, task, method, **keys))
     accuracy = "-"
@@ -214,15 +220,14 @@ def compare(peer, name, method, tokens, arguments):
     print("|", " | ".join(map(str, [*cells, f"{theirs / ours:.1f}×", accuracy])), "|", flush=True)
 
 
-def memory(samples):
-    peer = DistilBert()
-    run_ours(peer, task_of(peer, "distilbert", 512), "lime", samples=samples)
+def memory(peer, name, samples):
+    run_ours(peer, task_of(peer, name, 512), "lime", samples=samples)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"LIME, {samples} samples, 512 tokens: the process peaked at {peak:.2f} GiB")
+    print(f"LIME on {name}, {samples} samples, 512 tokens: the process peaked at {peak:.2f} GiB")
 
 
 def main():
-    models, methods = {"lstm": Lstm, "distilbert": DistilBert}, ["integrated-gradients", *SAMPLES]
+    models, methods = {"lstm": Lstm, "distilbert": DistilBert}, list(PEERS)
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -236,7 +241,8 @@ def main():
     parser.add_argument("--memory", action="store_true", help="LIME's peak, with 5,000 samples")
     arguments = parser.parse_args()
     if arguments.memory:
-        memory(arguments.samples or 5000)
+        for name in arguments.model:
+            memory(models[name](), name, arguments.samples or 5000)
         return
     print("| Model | Method | Tokens | Log-odds | Peer's evaluations | Peer, s ", end="")
     print("| Our evaluations | Ours, s | Precision | Speed-up | r |\n" + "|---" * 11 + "|")
@@ -244,6 +250,7 @@ def main():
         peer = models[name]()
         peer.sort = arguments.sorted
         for method in arguments.method:
+            warm_up(peer, name, method)
             for tokens in arguments.tokens:
                 compare(peer, name, method, tokens, arguments)
 

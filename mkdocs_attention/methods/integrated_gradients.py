@@ -67,7 +67,7 @@ def _integrate(path: Path, steps: int | str, precision: str) -> Weighing:
         if isinstance(steps, int):
             weights, (start, end) = gauss_legendre(probe, steps), path.ends()
         else:
-            weights, scores = adaptive(probe)
+            weights, scores = adaptive(probe, path.model.least_tokens // len(path.end))
             start, end = scores[[0, -1]] if precision == "float32" else path.ends()
             steps = len(scores)
     return Weighing(

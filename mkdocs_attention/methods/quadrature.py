@@ -14,10 +14,12 @@ from mkdocs_attention.models.base import Floats
 Probe = Callable[[Floats], tuple[Floats, Floats]]
 """From positions on the path to the scores there, and the slopes [position, token]."""
 
-FIRST_POINTS = 5
+FIRST_POINTS = (5, 17)
 MOST_POINTS = 128
+# Where the score jumps, or only rounding is left, halving further would never help.
+NARROWEST = 1e-5
 RESIDUAL = 0.02
-LOCAL_ERROR = 0.08
+LOCAL_ERROR = 0.06
 # Intervals this close to the worst are halved with it, to save passes through the model.
 NEARLY_WORST = 0.6
 # Changes of the log-odds below this are rounding.
@@ -34,15 +36,16 @@ def gauss_legendre(probe: Probe, steps: int) -> Floats:
     return widths / 2 @ probe((nodes + 1) / 2)[1]
 
 
-def adaptive(probe: Probe) -> tuple[Floats, Floats]:
+def adaptive(probe: Probe, cheap_points: int) -> tuple[Floats, Floats]:
     """The integral, and the score at each point that was needed, in order along the path."""
-    points: Floats = np.linspace(0, 1, FIRST_POINTS)
+    points: Floats = np.linspace(0, 1, np.clip(cheap_points, *FIRST_POINTS))
     scores, slopes = probe(points)
     while True:
         weights, errors = _estimate(points, scores, slopes)
         settled = np.linalg.norm(errors) < LOCAL_ERROR
         converged = settled and residual(weights, scores[-1] - scores[0]) < RESIDUAL
-        if converged or len(points) >= MOST_POINTS:
+        jumps = np.diff(points)[errors.argmax()] < NARROWEST
+        if converged or jumps or len(points) >= MOST_POINTS:
             return weights, scores
         worst = np.flatnonzero(errors >= NEARLY_WORST * errors.max())[: MOST_POINTS - len(points)]
         middles = (points[worst] + points[worst + 1]) / 2

@@ -16,7 +16,7 @@ from mkdocs_attention.methods.surrogate import stability, subsets
 from mkdocs_attention.methods.task import Options, Task, Weighing
 from mkdocs_attention.models.base import Flags, Floats, Integers, Model
 
-PENALTIES = np.logspace(-8, 2, 21)
+PENALTIES = (1e-8, 0.01, 0.1, 0.3, 1, 3, 10, 30)
 
 
 def weigh(model: Model, tasks: Sequence[Task], options: Options) -> Iterator[Weighing]:
@@ -52,7 +52,7 @@ def draw(count: int, pairs: int, seed: int) -> tuple[Flags, Floats]:
     existing = np.array([min(comb(count, min(size, 20)), 2 * pairs) for size in sizes.tolist()])
     # Between sampling by the kernel and sampling all sizes alike, which both measured noisier.
     numbers = _allot(pairs, np.sqrt(mass), existing * sides // 2)
-    rows = [_distinct(count, *each, random) for each in zip(sizes, numbers, strict=True)]
+    rows = [_distinct(count, size, int(n), random) for size, n in enumerate(numbers, 1) if n]
     keep = np.vstack([np.empty((0, count), dtype=bool), *rows])
     return keep, np.repeat(mass / np.maximum(numbers, 1), numbers)
 
@@ -63,7 +63,8 @@ def _allot(total: int, mass: Floats, most: Integers) -> Integers:
     while not full.all():
         shares = np.where(full, most, mass * (total - most[full].sum()) / mass[~full].sum())
         if (shares <= most).all():
-            return np.diff(np.floor(shares.cumsum() + 0.5), prepend=0).astype(np.int64)
+            reached: Integers = (shares.cumsum() + 0.5).astype(np.int64)
+            return np.diff(reached, prepend=0)
         full |= shares > most
     return most.astype(np.int64)
 
@@ -75,7 +76,7 @@ def _distinct(count: int, size: int, number: int, random: np.random.Generator) -
         if 2 * size == count:
             rows ^= rows[:, :1].copy()
         found.update((row.tobytes(), row) for row in rows)
-    return np.array(list(found.values())[:number], dtype=bool).reshape(number, count)
+    return np.array(list(found.values())[:number])
 
 
 def explain(keep: Flags, importance: Floats, scores: Floats) -> tuple[Floats, float]:

@@ -1,5 +1,6 @@
 """A user's function, `Classifier` or scikit-learn estimator behind the model interface."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
@@ -97,9 +98,11 @@ def _predictor(source: Any, name: str) -> Any:
             "texts to probabilities, an object with 'labels' and predict(), or a scikit-learn "
             "pipeline."
         )
-    if getattr(source, "training", False) and hasattr(source, "eval"):
-        # A torch module starts with dropout on, which would make every result random.
+    torch = sys.modules.get("torch")
+    if torch and isinstance(source, torch.nn.Module):
+        # A module starts with dropout on, which would make every result random.
         source.eval()
+        return torch.no_grad()(predict)
     return predict
 
 

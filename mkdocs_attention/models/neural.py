@@ -21,6 +21,9 @@ GPU_BATCH_TOKENS = 16_384
 
 
 class NeuralModel(Model):
+    least_tokens = 0
+    """With fewer tokens than this, most of a pass is overhead."""
+
     def __init__(self, device: str) -> None:
         self.device = choose_device(device)
         self.batch_tokens = CPU_BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS

@@ -63,8 +63,12 @@ class UserCode:
     def __init__(self, reference: str, root: Path) -> None:
         self.reference, self.root = reference, root.resolve()
         self.module, _, self.member = reference.partition(":")
-        if not all(map(str.isidentifier, [*self.module.split("."), *self.member.split(".")])):
-            raise AttentionError(f"'{reference}' must have the form module:name.")
+        names = [*self.module.split("."), *self.member.split(".")]
+        if self.module.endswith(".py") or not all(map(str.isidentifier, names)):
+            raise AttentionError(
+                f"'{reference}' must have the form module:name, with dots for slashes and "
+                "without .py, as in models.mine:predict."
+            )
         self.neighbours = {path.stem for path in self.root.glob("*")} - {_PACKAGE.name}
         self.imported: dict[str, ModuleType] = {}
 

@@ -20,10 +20,12 @@ from mkdocs_attention.text.words import find_words
 
 
 class LSTMModel(NeuralModel):
+    least_tokens = 320
+
     def __init__(self, checkpoint: Checkpoint, device: str = "cpu") -> None:
         super().__init__(device)
         # The network is narrow, so more tokens fit in memory and in the cache.
-        self.batch_tokens *= 4
+        self.batch_tokens *= 2
         self.info = checkpoint.info
         self.network = checkpoint.network.to(self.device)
         if self.device.type == "cuda":

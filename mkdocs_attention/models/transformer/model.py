@@ -31,7 +31,8 @@ class Transformer(NeuralModel):
         self.tokens = Tokens(tokenizer, length_limit(network, tokenizer))
         self.takes_types = "token_type_ids" in tokenizer.model_input_names
         stand_ins = tokenizer.pad_token_id, config.pad_token_id, tokenizer.eos_token_id, 0
-        self.padding: int = next(id_ for id_ in stand_ins if id_ is not None and id_ >= 0)
+        self.known_ids = range(network.get_input_embeddings().weight.shape[0])
+        self.padding: int = next(id_ for id_ in stand_ins if id_ in self.known_ids)
         self.reads_last = hasattr(network, "score") or config.model_type == "xlnet"
         if config.pad_token_id is None:
             # Decoders refuse a batch without one, though nothing here is padded.
@@ -42,6 +43,11 @@ class Transformer(NeuralModel):
 
     def encode(self, window: Window) -> Integers:
         """[token, id then type]."""
+        if max(window.ids) not in self.known_ids:
+            raise AttentionError(
+                "The text has a token that was added to the tokenizer but not to the model. "
+                "Call resize_token_embeddings() before training."
+            )
         types = window.segments if self.takes_types and window.segments else [0] * len(window.ids)
         return np.array([window.ids, types], dtype=np.int64).T
 
@@ -100,8 +106,14 @@ class Transformer(NeuralModel):
     def _call(self, types: Tensor, **inputs: object) -> Any:
         if self.takes_types:
             inputs["token_type_ids"] = types
-        with silence():
-            return self.network(attention_mask=torch.ones_like(types), **inputs)
+        try:
+            with silence():
+                return self.network(attention_mask=torch.ones_like(types), **inputs)
+        except (TypeError, ValueError) as error:
+            # Some families accept embeddings in place of ids only in name.
+            if "inputs_embeds" not in inputs:
+                raise
+            raise self._refusal("gradients") from error
 
     def _refusal(self, what: str) -> AttentionError:
         return AttentionError(
