@@ -44,10 +44,10 @@
       const words = new Map();
       const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
       for (let start = 0, node; (node = walker.nextNode()); start += node.length) {
-        const element = node.parentElement;
-        if (element.dataset.weight) {
-          const end = start + node.length;
-          words.set(element, { element, start, end, form: fold(node.data), size: size(element) });
+        const element = node.parentElement.closest("[data-weight]");
+        if (element && !words.has(element)) {
+          const word = element.textContent;
+          words.set(element, { element, start, end: start + word.length, form: fold(word), size: size(element) });
         }
       }
       indexes.set(text, words);
@@ -89,7 +89,7 @@
   function pointAt(event) {
     const cue = within(event, "[data-lights]");
     point(within(event, ".attention") && within(event, MARKS));
-    const figure = cue && document.getElementById(decodeURIComponent(cue.hash.slice(1)));
+    const figure = cue && document.getElementById(cue.dataset.figure ?? decodeURIComponent(cue.hash.slice(1)));
     if (!figure) return;
     const wanted = cue.dataset.lights.split(" ");
     const words = all(figure, "[data-weight], [data-word]");
@@ -191,5 +191,7 @@
   on("change", (event) => event.target.dataset?.pick && pick(event.target));
   on("scroll", () => anchor && (current?.isConnected === false ? point(null) : placeTip()));
 
-  window.mkdocsAttention = { all, number, on, showTip, within };
+  /** An idiom's own script finds nothing that it knows in a fixed figure. */
+  const onLive = (type, listener) => on(type, (event) => within(event, ".attention-fixed") || listener(event));
+  window.mkdocsAttention = { all, number, on: onLive, showTip, within };
 })();

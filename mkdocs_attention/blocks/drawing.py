@@ -1,5 +1,7 @@
 """A drawn block."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -7,13 +9,22 @@ from pathlib import Path
 from mkdocs_attention.blocks.facts import FigureFacts
 from mkdocs_attention.blocks.spec import Spec
 from mkdocs_attention.drawing.markup import escape, tag
-from mkdocs_attention.drawing.parts import Disclosure, Listing, Part, keyboard_stop
-from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.drawing.parts import Disclosure, Listing, Part, Stack, keyboard_stop
+from mkdocs_attention.errors import AttentionError, unknown
+from mkdocs_attention.fixed.width import DEFAULT_WIDTH, Width
 from mkdocs_attention.idioms.compose import compose
 from mkdocs_attention.results.subject import Subject
 
 ASSETS = Path(__file__).parent.parent / "assets"
 BASE_ASSETS = ("attention.css", "attention.js")
+FORMATS = ("svg", "pdf", "png", "csv")
+# It shows only where the style sheet, and so the script, has come through.
+_DOWNLOAD = (
+    '<details class="attention-more attention-save" style="display:none">'
+    "<summary>Download</summary>"
+    '<button type="button" data-save="svg">Figure (SVG)</button>'
+    '<button type="button" data-save="csv">Numbers (CSV)</button></details>'
+)
 
 
 @dataclass(frozen=True)
@@ -26,28 +37,40 @@ class Drawing:
     facts: FigureFacts
     source: str | None = None
     """The block's text, where the reader may see it."""
+    download: bool = False
+    fixed: str = ""
+    """Under `layout: fixed`, the SVG that takes the place of the parts' HTML."""
 
     @classmethod
-    def of(cls, spec: Spec, subject: Subject, source: str | None = None) -> "Drawing":
-        view = compose(subject, list(spec.idioms.values()))
-        return cls(spec, subject, view.part, FigureFacts(subject, view.facts), source)
+    def of(
+        cls, spec: Spec, subject: Subject, source: str | None = None, download: bool = False
+    ) -> "Drawing":
+        view, fixed = compose(subject, list(spec.idioms.values())), ""
+        if spec["layout"] == "fixed":
+            from mkdocs_attention.fixed.sheet import page_svg
+
+            fixed = page_svg(_still(view.part), spec["width"] or DEFAULT_WIDTH, numbers=download)
+        facts = FigureFacts(subject, view.facts)
+        return cls(spec, subject, view.part, facts, source, download, fixed)
 
     @cached_property
     def assets(self) -> tuple[str, ...]:
         extra = (name for idiom, _ in self.spec.idioms.values() for name in idiom.assets)
-        return (*BASE_ASSETS, *dict.fromkeys(extra))
+        needed = (name for name in extra if not (self.fixed and name.endswith(".js")))
+        return (*BASE_ASSETS, *dict.fromkeys(needed), *["download.js"] * self.download)
 
     def broken_claims(self) -> list[AttentionError]:
         return self.facts.broken_claims(self.spec["expect"] or {})
 
     def html(self, caption: str = "", anchor: str | None = None) -> str:
         """`caption` is markup."""
-        body = self.part.html()
+        body = self.fixed or self.part.html()
         has_marks = " data-weight=" in body or " data-tip=" in body
         stop = keyboard_stop("figure") if has_marks else {}
         content = tag("div", body, class_="attention-body", **stop)
+        content += _DOWNLOAD * self.download
         if self.source is not None:
-            block = Listing(f"```attention\n{self.source.strip()}\n```")
+            block = Listing(fenced(self.source))
             content += Disclosure("The block that made this figure", [block]).html()
         return tag(
             "figure",
@@ -58,6 +81,47 @@ class Drawing:
             data_needs=" ".join(self.assets[len(BASE_ASSETS) :]) or None,
             data_search_exclude=True,
         )
+
+    def export(
+        self,
+        format: str,
+        width: float | str | None = None,
+        caption: bool = False,
+        values: Callable[[str, str], str | None] | None = None,
+    ) -> bytes:
+        """A file that stands alone. `width` is in CSS pixels, or has a unit; else the block's.
+
+        `values` gives the caption's inline values, by figure and name; else they are this one's.
+        """
+        from mkdocs_attention.fixed import captions, convert, numbers, sheet
+
+        if format not in FORMATS:
+            raise unknown("format", format, FORMATS)
+        part = _still(self.part)
+        if format == "csv":
+            return numbers.numbers_csv(part)
+        if caption and self.spec["caption"]:
+            own = values or (lambda _, name: self.facts.text(name))
+            part = Stack([part, captions.caption_line(self.spec["caption"], own)])
+        pixels = Width().parse(
+            "width", self.spec["width"] or DEFAULT_WIDTH if width is None else width
+        )
+        sheets = tuple(asset_text(name) for name in self.assets if name.endswith(".css"))
+        title = ", ".join(idiom.title for idiom, _ in self.spec.idioms.values())
+        drawn = sheet.stand_alone(part, pixels, sheets, title)
+        return drawn.svg() if format == "svg" else convert.convert(drawn, format)
+
+
+def _still(part: Part) -> Part:
+    from mkdocs_attention.fixed.still import still
+
+    return still(part) or Stack([])
+
+
+def fenced(source: str) -> str:
+    """A block as it is typed, in a fence longer than any run of backticks within it."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+    return f"{fence}attention\n{source.strip()}\n{fence}"
 
 
 def error_box(message: str, anchor: str | None = None) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mkdocs_attention.errors import AttentionError, listing
+from mkdocs_attention.fixed.width import Width
 from mkdocs_attention.idioms.base import Idiom, Options
 from mkdocs_attention.idioms.registry import IDIOMS, IN_TEXT, load_idiom
 from mkdocs_attention.keys import Choice, Either, Flag, Key, Kind, Several, Table, Text, parse_keys
@@ -58,11 +59,18 @@ FIGURE_KEYS = (
         "How to draw it. A list, or `all` for the five in-text idioms, shows each.",
         ("background",),
     ),
-    Key("layout", Choice("flow", "columns"), "How running text is set.", "flow"),
+    Key(
+        "layout",
+        Choice("flow", "columns", "fixed"),
+        "How running text is set. `fixed` makes the whole figure one SVG, without pickers.",
+        "flow",
+    ),
+    Key("width", Width(), "The width of a `fixed` figure, and of the exported file."),
     Key("id", Anchor(), "An anchor, and the name by which prose quotes the figure."),
     Key("caption", Text(), "A caption, in Markdown."),
     Key("expect", Table(), "Claims that the build checks."),
     Key("reveal", Flag(), "Let the reader open the block that made the figure."),
+    Key("download", Flag(), "Let the reader save the figure as SVG, and its numbers as CSV."),
 )
 COMMON_KEYS = SUBJECT_KEYS + FIGURE_KEYS
 

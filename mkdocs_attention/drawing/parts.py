@@ -11,6 +11,10 @@ class Part(ABC):
     @abstractmethod
     def html(self) -> str: ...
 
+    def still(self) -> "Part | None":
+        """A part defined elsewhere gives export its likeness here, made of this module's parts."""
+        return self
+
 
 def keyboard_stop(marks: str) -> dict[str, object]:
     """The attributes of an element whose marks the arrow keys move through."""
@@ -19,6 +23,10 @@ def keyboard_stop(marks: str) -> dict[str, object]:
 
 def _joined(parts: Sequence[Part | None]) -> str:
     return "".join(part.html() for part in parts if part)
+
+
+def _brief(cell: str | float) -> str | float:
+    return float(f"{cell:.4g}") if isinstance(cell, float) else cell
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,12 @@ class Picture(Part):
     right: float = 0
     label: str = ""
     """What a screen reader says; a picture without one is decoration."""
+    numbers: Sequence[Sequence[str | float]] = ()
+    """Headings and rows for the reader to download; without them, its marks' tips serve."""
+
+    @property
+    def table(self) -> list[list[str | float]]:
+        return [[_brief(cell) for cell in row] for row in self.numbers]
 
     def html(self) -> str:
         width = "100%" if self.width is None else self.width
@@ -71,6 +85,7 @@ class Picture(Part):
             height=f"{self.height:g}",
             role="img" if self.label else None,
             aria_label=self.label or None,
+            data_numbers=self.table or None,
         )
         if self.width is not None and not (self.left or self.right):
             return svg

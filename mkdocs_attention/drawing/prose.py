@@ -104,7 +104,7 @@ class Prose(Part):
         """Cut at the end of the title and of a pair's first segment, where lines break."""
         if start == end:
             return
-        for cut in self._breaks:
+        for cut in self.breaks:
             if start < cut < end:
                 yield from self._between(start, cut)
                 start = cut
@@ -117,7 +117,7 @@ class Prose(Part):
         yield Piece(start, end, unread=unread)
 
     @cached_property
-    def _cell_starts(self) -> set[int]:
+    def cell_starts(self) -> set[int]:
         """In columns, an opening bracket or a minus sign starts the line of its word."""
         text, starts = self.explanation.text, {self.pieces[0].start}
         for before, piece in pairwise(self.pieces):
@@ -132,7 +132,7 @@ class Prose(Part):
         return starts
 
     @cached_property
-    def _breaks(self) -> list[int]:
+    def breaks(self) -> list[int]:
         passage = self.explanation.passage
         cuts = {passage.body_at, passage.pair_at or 0, *(lane.start for lane in self.lanes)}
         return sorted(cuts - {0})
@@ -159,7 +159,7 @@ class Prose(Part):
         passage, first = self.explanation.passage, self.pieces[0].start
         lines = {lane.start: lane.picture.html() for lane in self.lanes}
         if self.layout == "columns":
-            lines = dict.fromkeys(self._cell_starts, "")
+            lines = dict.fromkeys(self.cell_starts, "")
         openings = {at: f"{'</div>' * (at > first)}<div>{start}" for at, start in lines.items()}
         if passage.body_at and not lines:
             openings[passage.body_at] = "<br>"

@@ -1,7 +1,6 @@
 """A page's blocks, and the prose that quotes them. Hosts share this, whatever their markup."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
 from mkdocs_attention.blocks.drawing import Drawing, error_box
@@ -9,10 +8,9 @@ from mkdocs_attention.blocks.source import read_block
 from mkdocs_attention.blocks.spec import parse_spec
 from mkdocs_attention.errors import AttentionError, unknown
 from mkdocs_attention.project.project import Project
+from mkdocs_attention.text.references import CUE as CUE
+from mkdocs_attention.text.references import INLINE_VALUE as INLINE_VALUE
 from mkdocs_attention.text.words import find_words, fold
-
-INLINE_VALUE = re.compile(r"attention:(\w[\w-]*)\.(\S.*)")
-CUE = re.compile(r"attention:(\w[\w-]*)(?:/(.+))?")
 
 Locate = Callable[[int], str]
 """Turns a line of a block, from 1, or 0 for its fence, into `page:line`."""
@@ -38,10 +36,11 @@ class Placed:
 
 class Page:
     def __init__(self, project: Callable[[], Project], warn: Callable[[str], None]) -> None:
-        self._project, self._warn = project, warn
+        self._project, self._log = project, warn
         self._named: dict[str, tuple[str, Drawing | None]] = {}
         self._anchors: set[str] = set()
         self.placed: list[Placed] = []
+        self.faults: list[str] = []
 
     def add(self, source: str, locate: Locate) -> Placed:
         """Draw a block. Whatever is wrong with it is logged and shown, never raised."""
@@ -54,8 +53,11 @@ class Page:
             spec, project = parse_spec(block.keys), self._project()
             if name in self._named and self._named[name][0] != source:
                 raise AttentionError(f"Another block on this page has the id '{name}'.", key="id")
-            reveal = project.settings["reveal"] if spec["reveal"] is None else spec["reveal"]
-            drawing = Drawing.of(spec, project.subject(spec), source if reveal else None)
+            reveal, download = (
+                project.settings[key] if spec[key] is None else spec[key]
+                for key in ("reveal", "download")
+            )
+            drawing = Drawing.of(spec, project.subject(spec), source if reveal else None, download)
             faults = drawing.broken_claims()
         except AttentionError as error:
             faults = [error]
@@ -91,6 +93,10 @@ class Page:
             self._warn(f"{place()}: {error}")
         return words
 
+    def _warn(self, message: str) -> None:
+        self.faults.append(message)
+        self._log(message)
+
     def _drawing(self, figure: str) -> Drawing | None:
         """None for a block that failed, whose error has been reported already."""
         if figure not in self._named:
@@ -100,9 +106,18 @@ class Page:
     def _anchor(self, name: str | None) -> str | None:
         if not name:
             return None
-        anchor, number = name, 1
-        while anchor in self._anchors:
-            number += 1
-            anchor = f"{name}-{number}"
-        self._anchors.add(anchor)
+        self._anchors.add(anchor := free_anchor(name, self._anchors))
         return anchor
+
+
+def cue_attributes(anchor: str, words: Iterable[str], classes: str = "") -> dict[str, str]:
+    classes = f"{classes} attention-cue".strip()
+    return {"href": f"#{anchor}", "data-lights": " ".join(words), "class": classes}
+
+
+def free_anchor(name: str, taken: Container[str]) -> str:
+    anchor, number = name, 1
+    while anchor in taken:
+        number += 1
+        anchor = f"{name}-{number}"
+    return anchor

@@ -21,6 +21,7 @@ SETTINGS_KEYS = (
     Key("corpora", Table(), "Corpora by name: a source, or a mapping of the keys below.", {}),
     Key("cache_dir", Text(), "The folder of the store.", ".cache/plugin/attention"),
     Key("reveal", Flag(), "Let readers open the block behind each figure.", False),
+    Key("download", Flag(), "Let readers save each figure as SVG, and its numbers as CSV.", True),
 )
 MODEL_KEYS = (
     Key(

@@ -1,0 +1,49 @@
+"""A picture's shapes at a known width, with its percentages worked out."""
+
+from xml.etree.ElementTree import Element, fromstring
+
+from mkdocs_attention.drawing.parts import Picture
+from mkdocs_attention.drawing.word_marks import TEXT_SIZE
+from mkdocs_attention.fixed.boxes import Box, element, number
+from mkdocs_attention.fixed.lines import natural_width
+from mkdocs_attention.fixed.runs import Span
+
+LEAST_PLOT = 90
+"""A picture that fills its room still needs this much between its margins."""
+_ACROSS = ("x", "x1", "x2", "cx", "width")
+_DOWN = ("y", "y1", "y2", "cy", "height")
+
+
+def character_width() -> float:
+    """CSS's `ch`, in running text."""
+    return natural_width([Span("0", TEXT_SIZE)])
+
+
+def picture_box(picture: Picture, room: float) -> Box:
+    width = picture.width
+    if width is None:
+        width = max(room - picture.left - picture.right, LEAST_PLOT)
+    elif isinstance(width, str):
+        width = float(width.removesuffix("ch")) * character_width()
+    shapes = fromstring(f"<g>{''.join(picture.shapes)}</g>")
+    _resolve(shapes, width, picture.height)
+    if picture.left:
+        shapes = element("g", [shapes])
+        shapes[0].set("transform", f"translate({number(picture.left)} 0)")
+    return Box(picture.left + width + picture.right, picture.height, shapes)
+
+
+def _resolve(parent: Element, width: float, height: float) -> None:
+    for shape in parent:
+        for names, whole in ((_ACROSS, width), (_DOWN, height)):
+            for name in names:
+                if (value := shape.get(name, "")).endswith("%"):
+                    shape.set(name, number(float(value[:-1]) / 100 * whole))
+        if shape.tag != "svg":
+            _resolve(shape, width, height)
+        elif "viewBox" not in shape.attrib:
+            own = (
+                shape.attrib.setdefault(n, number(v))
+                for n, v in (("width", width), ("height", height))
+            )
+            _resolve(shape, *map(float, own))
