@@ -14,7 +14,8 @@ from time import monotonic
 INTERVAL = 0.25
 
 
-def _state(path: Path) -> list[tuple[str, int, int]]:
+def file_states(path: Path) -> list[tuple[str, int, int]]:
+    """Differs whenever a file at or under the path is added, changed, replaced or removed."""
     found = []
     with suppress(OSError):
         for file in path.rglob("[!.]*") if path.is_dir() else [path]:
@@ -30,7 +31,7 @@ class Watcher:
         """Replace it when the settings change."""
         self._folder = TemporaryDirectory(prefix="mkdocs-attention-")
         self._stopped = Event()
-        self._states = {path: _state(path) for path in self.paths}
+        self._states = {path: file_states(path) for path in self.paths}
         watch(self._folder.name)
         self._thread = Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -44,7 +45,7 @@ class Watcher:
         pause = INTERVAL
         while not self._stopped.wait(pause):
             started = monotonic()
-            states = {path: _state(path) for path in self.paths}
+            states = {path: file_states(path) for path in self.paths}
             if any(self._states.get(path, state) != state for path, state in states.items()):
                 Path(self._folder.name, "signal").write_text(str(started))
             self._states = states

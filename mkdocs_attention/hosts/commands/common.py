@@ -12,7 +12,7 @@ config_option = click.option(
     "--config-file",
     "config",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="mkdocs.yml, or a YAML file of just the settings.",
+    help="mkdocs.yml, properdocs.yml, zensical.toml, conf.py, or a YAML file of just the settings.",
 )
 
 

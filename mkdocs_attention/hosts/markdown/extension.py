@@ -10,6 +10,7 @@ from mkdocs_attention.hosts.markdown.context import Context
 from mkdocs_attention.hosts.markdown.processors import Conversion, register
 from mkdocs_attention.project.page import Page
 
+EXTENSION = "mkdocs_attention"
 # MkDocs counts a warning toward --strict only on a logger under this name.
 log = getLogger("mkdocs.plugins.attention")
 
@@ -19,7 +20,7 @@ class AttentionExtension(Extension):
         super().__init__()
         self.settings = settings
         self.hosted = hosted
-        """Whether a host refreshes the project and links the assets, as the plugin does."""
+        """Whether a host refreshes the project before each build, as the plugin does."""
         self.warn: Callable[[str], None] = log.warning
         self.on_page: Callable[[Page], None] = lambda page: None
         self.context: Context | None = None

@@ -6,6 +6,7 @@ Captions pass through the page's tree, so that their links and inline values wor
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from html import unescape
 from typing import TYPE_CHECKING, Any
@@ -20,7 +21,7 @@ from markdown.util import ETX, HTML_PLACEHOLDER, STX, AtomicString
 from mkdocs_attention.blocks.drawing import inline_assets
 from mkdocs_attention.hosts.markdown.context import find_context
 from mkdocs_attention.hosts.markdown.locations import PageFile
-from mkdocs_attention.project.page import CUE, INLINE_VALUE, Page, Placed
+from mkdocs_attention.project.page import CUE, INLINE_VALUE, Page, Placed, cue_attributes
 from mkdocs_attention.project.project import Project, shared_project
 
 if TYPE_CHECKING:
@@ -42,7 +43,9 @@ class Conversion:
     def start(self, lines: list[str]) -> None:
         self.context = self.extension.context or find_context(self.md)
         self.file = PageFile(self.context.page, self.context.path, lines)
-        self.page = Page(self._project, self.extension.warn)
+        # A post's own page reports the faults of its excerpts.
+        warn = (lambda message: None) if self.context.excerpt else self.extension.warn
+        self.page = Page(self._project, warn)
         self.blocks: dict[int, str] = {}
         """The source of each block, by its place in Markdown's stash of raw HTML."""
         self.placed: dict[int, Placed] = {}
@@ -121,8 +124,9 @@ class _Quote(_Step, Treeprocessor):
             if match := CUE.fullmatch(link.get("href", "")):
                 phrase = match[2] or "".join(link.itertext())
                 words = page.cue(match[1], phrase, partial(file.text, match[0]))
-                link.attrib |= {"href": f"#{match[1]}", "data-lights": " ".join(words)}
-                link.set("class", f"{link.get('class', '')} attention-cue".strip())
+                link.attrib |= cue_attributes(match[1], words, link.get("class", ""))
+                if excerpt := self.conversion.context.excerpt:
+                    link.set("data-figure", excerpt + match[1])  # the link leads to the post
 
 
 class _Place(_Step, Postprocessor):
@@ -135,11 +139,14 @@ class _Place(_Step, Postprocessor):
 
         def figure(match: re.Match[str]) -> str:
             placed = conversion.placed.get(int(match[1]))
+            if placed and placed.anchor and conversion.context.excerpt:
+                placed = replace(placed, anchor=conversion.context.excerpt + placed.anchor)
             return placed.html(captions.get(int(match[1]), "")) if placed else ""
 
         text = _PLACEHOLDERS.sub(figure, _CAPTIONS.sub("", text))
         conversion.extension.on_page(conversion.page)
-        if conversion.extension.hosted:
+        conversion.context.on_page(conversion.page)
+        if conversion.context.links_assets:
             return text
         drawings = (placed.drawing for placed in conversion.page.placed if placed.drawing)
         return text + inline_assets(tuple(dict.fromkeys(n for d in drawings for n in d.assets)))

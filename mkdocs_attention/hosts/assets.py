@@ -1,0 +1,20 @@
+"""The style sheets and scripts as files that a site's pages share."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from pathlib import Path
+
+from mkdocs_attention.blocks.drawing import asset_text
+from mkdocs_attention.files import write_atomically
+
+
+def asset_path(name: str) -> str:
+    """The content's hash is in the name, so that no reader keeps an old script."""
+    stem, suffix = name.split(".")
+    return f"assets/attention/{stem}.{sha256(asset_text(name).encode()).hexdigest()[:8]}.{suffix}"
+
+
+def write_assets(names: Iterable[str], folder: Path) -> None:
+    for name in names:
+        if not (path := folder / asset_path(name)).is_file():
+            write_atomically(path, asset_text(name).encode())

@@ -1,0 +1,1 @@
+"""The Sphinx extension. Readers only mark the blocks; models run later, in the main process."""

@@ -1,0 +1,78 @@
+"""Interactive figures, for the HTML builders."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from shutil import rmtree
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.builders import Builder
+from sphinx.util.osutil import relative_uri
+from sphinx.writers.html5 import HTML5Translator
+
+from mkdocs_attention.drawing.markup import attributes, tag
+from mkdocs_attention.files import write_atomically
+from mkdocs_attention.hosts.assets import asset_path, write_assets
+from mkdocs_attention.hosts.deferred import defer
+from mkdocs_attention.hosts.sphinx.nodes import attention_figure
+from mkdocs_attention.project.page import Placed, cue_attributes
+from mkdocs_attention.results.store import content_key
+
+_CAPTION = "\0"
+_STATIC = "_static"
+
+
+def prepare(node: attention_figure, placed: Placed, builder: Builder) -> None:
+    """The markup goes in an attribute, where the search index does not look."""
+    placed = replace(placed, anchor=next(iter(node["ids"]), None))
+    markup = placed.html(_CAPTION if node.children else "")
+    node["markup"] = defer(markup, partial(_publish, node["page"], builder))
+    node["assets"] = list(placed.drawing.assets) if placed.drawing else []
+    write_assets(node["assets"], Path(builder.outdir, _STATIC))
+
+
+def remove_data(page: str, builder: Builder) -> None:
+    """Sphinx never empties its output, and old data may hold text that the page no longer shows."""
+    rmtree(builder.outdir / _data_folder(page), ignore_errors=True)
+
+
+def _data_folder(page: str) -> str:
+    return f"{_STATIC}/attention-data/{content_key(page)[:12]}"
+
+
+def _publish(page: str, builder: Builder, suggested: str, content: bytes) -> str:
+    path = f"{_data_folder(page)}/{Path(suggested).name}"
+    write_atomically(Path(builder.outdir, path), content)
+    return relative_uri(builder.get_target_uri(builder.env.docname), path)
+
+
+def cue(content: list[nodes.Node], anchor: str, words: Sequence[str]) -> list[nodes.Node]:
+    opening = f"<a{attributes({**cue_attributes(anchor, words)})}>"
+    return [nodes.raw("", opening, format="html"), *content, nodes.raw("", "</a>", format="html")]
+
+
+def visit(translator: HTML5Translator, node: attention_figure) -> None:
+    translator.body += [tag("span", id=other) for other in node["ids"][1:]]
+    translator.context.append(len(translator.body))
+
+
+def depart(translator: HTML5Translator, node: attention_figure) -> None:
+    """Sphinx has written the caption, with its number and its link: move it into the figure."""
+    start = translator.context.pop()
+    caption = "".join(translator.body[start:]).removeprefix("<figcaption>")
+    translator.body[start:] = [node["markup"].replace(_CAPTION, caption.strip()), "\n"]
+
+
+def link_assets(
+    app: Sphinx, page: str, template: str, context: Any, tree: nodes.document | None
+) -> None:
+    figures = tree.findall(attention_figure) if tree else ()
+    for name in dict.fromkeys(name for figure in figures for name in figure["assets"]):
+        path = asset_path(name)
+        if name.endswith(".css"):
+            app.add_css_file(path)
+        else:
+            app.add_js_file(path, loading_method="defer")

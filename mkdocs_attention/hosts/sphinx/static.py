@@ -1,0 +1,45 @@
+"""Figures for builders without a script: a picture where they take one, and else words."""
+
+import re
+
+from docutils import nodes
+
+from mkdocs_attention.blocks.drawing import Drawing
+from mkdocs_attention.files import write_atomically
+from mkdocs_attention.hosts.sphinx.builds import Build
+from mkdocs_attention.hosts.sphinx.nodes import attention_figure
+from mkdocs_attention.hosts.sphinx.words import in_words
+from mkdocs_attention.project.page import Placed
+from mkdocs_attention.results.store import content_key
+
+PICTURES = {"latex": ("pdf", "application/pdf", 624), "html": ("svg", "image/svg+xml", 480)}
+"""By the builder's format: the picture's, and its width. 624 px is Sphinx's 6.5 inches of text."""
+
+
+def place(node: attention_figure, placed: Placed, build: Build, name: str) -> None:
+    caption = [child for child in node.children if isinstance(child, nodes.caption)]
+    error = [nodes.error("", nodes.paragraph("", placed.error))] if placed.error else []
+    holder: nodes.Element
+    if placed.drawing is None:
+        holder = nodes.container()
+    elif build.builder.format not in PICTURES:
+        holder = nodes.container("", *in_words(placed.drawing))
+        holder += [nodes.paragraph("", "", *own.children) for own in caption]
+    elif caption:
+        holder = nodes.figure("", _picture(placed.drawing, build, name), *caption, align="default")
+    else:
+        # With no number to find it by, it must not float away from its prose.
+        holder = nodes.container("", nodes.paragraph("", "", _picture(placed.drawing, build, name)))
+    node.replace_self([holder, *error])
+
+
+def _picture(drawing: Drawing, build: Build, name: str) -> nodes.image:
+    format, media_type, width = PICTURES[build.builder.format]
+    # The same name in every build, since an EPUB packs whatever earlier builds left behind.
+    stem = f"{re.sub(r'[^A-Za-z0-9]+', '-', name)}-{content_key(name)[:6]}"
+    path = build.folder / f"attention-{stem}.{format}"
+    write_atomically(path, drawing.export(format, width))
+    env = build.builder.env
+    env.images.add_file(env.docname, str(path))
+    alternative = " ".join(paragraph.astext() for paragraph in in_words(drawing))
+    return nodes.image(uri=str(path), candidates={media_type: str(path)}, alt=alternative)

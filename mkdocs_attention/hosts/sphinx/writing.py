@@ -1,0 +1,59 @@
+"""Puts figures, values and cues in the form that a builder can write."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from docutils import nodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.hosts.sphinx import html, static
+from mkdocs_attention.hosts.sphinx.builds import current_build
+from mkdocs_attention.hosts.sphinx.nodes import attention_cue, attention_value, with_own_page
+from mkdocs_attention.hosts.sphinx.pages import SphinxPage
+
+
+class DrawFigures(SphinxPostTransform):
+    """Post-transforms run in the main process. In a forked reader, torch can hang."""
+
+    default_priority = 7  # before `only` removes a figure that prose may quote
+
+    def run(self, **_: Any) -> None:
+        self._build = current_build(self.env)
+        builder = self._build.builder
+        self._interactive = builder.format == "html" and builder.name != "epub"
+        pages = defaultdict(list)
+        for node in with_own_page(self.document):
+            pages[node["page"]].append(node)
+        for name, marked in pages.items():
+            page = self._build.draw(name, marked)
+            for value, text in page.values.items():
+                self._fill(value, text)
+            for cue, words in page.cues.items():
+                self._link(cue, page.anchors.get(cue["figure"], cue["figure"]), words)
+            self._place(name, page)
+
+    def _fill(self, node: attention_value, value: str | None) -> None:
+        if value is None:
+            node.replace_self(nodes.literal("", node.astext(), classes=["attention-error"]))
+        else:
+            node.replace_self(nodes.inline("", value, classes=["attention-value"]))
+
+    def _link(self, node: attention_cue, anchor: str, words: list[str]) -> None:
+        content = list(node.children)
+        content = html.cue(content, anchor, words) if self._interactive else content
+        node.replace_self(nodes.inline("", "", *content))
+
+    def _place(self, name: str, page: SphinxPage) -> None:
+        html.remove_data(name, self._build.builder)
+        for number, (node, placed) in enumerate(page.figures, 1):
+            if self._interactive:
+                html.prepare(node, placed, self._build.builder)
+                continue
+            try:
+                static.place(node, placed, self._build, f"{name}-{number}")
+            except AttentionError as error:
+                message = f"{page.block_line(node, 0)}: {error}"
+                self._build.warn(name, message)
+                static.place(node, replace(placed, drawing=None, error=message), self._build, "")
