@@ -1,15 +1,17 @@
 """The Python interface: `explain` a text, and draw a `figure` of it."""
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, overload
 
 from mkdocs_attention.blocks.drawing import Drawing
 from mkdocs_attention.blocks.figure import Figure
+from mkdocs_attention.blocks.origin import Origin, block_for
 from mkdocs_attention.blocks.spec import SUBJECT_KEYS, parse_spec
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.errors import AttentionError
@@ -31,6 +33,16 @@ _EXPLAIN_KEYS = (
     *(key for method in METHODS.values() for key in method.keys),
     *(key for key in MODEL_KEYS if key.name != "source"),
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explained(Explanation):
+    """An explanation that remembers how it was made, and shows itself in a notebook."""
+
+    origin: Origin = field(default=Origin(), compare=False, repr=False)
+
+    def _repr_html_(self) -> str:
+        return figure(self)._repr_html_()
 
 
 @overload
@@ -69,7 +81,11 @@ def explain(
     subject = BlockSubject(spec, [explainer], Shelf.of_documents(documents))
     if len(subject.series) > 1 or len(subject.targets) > 1:
         raise AttentionError("explain() takes one method and one target: call it for each.")
-    found = list(subject.explanations(subject.series[0], subject.targets[0]))
+    origin = _origin(model, keys)
+    found: list[Explanation] = [
+        Explained(**{own.name: getattr(item, own.name) for own in fields(item)}, origin=origin)
+        for item in subject.explanations(subject.series[0], subject.targets[0])
+    ]
     return found[0] if isinstance(text, str) else found
 
 
@@ -91,10 +107,33 @@ def figure(
     for name in keys.keys() & {key.name for key in (*SUBJECT_KEYS, *_EXPLAIN_KEYS)} - {"unit"}:
         raise AttentionError(f"The key '{name}' belongs to explain(), not to figure().")
     spec = parse_spec(keys | {"idiom": idiom})
-    drawing = Drawing.of(spec, GivenExplanations([_in_unit(e, keys.get("unit")) for e in given]))
+    made = [(item, item.origin if isinstance(item, Explained) else None) for item in given]
+    block = partial(block_for, made, {"idiom": idiom} | keys)
+    subject = GivenExplanations([_in_unit(item, keys.get("unit")) for item in given])
+    drawing = Drawing.of(spec, subject, download=spec["download"] is not False)
     for broken in drawing.broken_claims():
         raise broken
-    return Figure(drawing)
+    return Figure(drawing, block)
+
+
+def _origin(model: object, keys: Mapping[str, Any]) -> Origin:
+    source = str(model) if isinstance(model, str | PathLike) else _import_name(model)
+    of_model = {key.name for key in MODEL_KEYS} - {"window"}
+    given = {name: value for name, value in keys.items() if value is not None}
+    return Origin(
+        {"source": source} | {name: given[name] for name in given if name in of_model},
+        {name: given[name] for name in given if name not in of_model},
+    )
+
+
+def _import_name(model: object) -> str:
+    """`module:name` for a function or object; what a site could not import is left to fill in."""
+    module = sys.modules.get(getattr(model, "__module__", ""))
+    if module and module.__name__ != "__main__":
+        for name, value in vars(module).items():
+            if value is model:
+                return f"{module.__name__}:{name}"
+    return "YOUR_MODULE:NAME"
 
 
 def _in_unit(explanation: Explanation, unit: str | None) -> Explanation:

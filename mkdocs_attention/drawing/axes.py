@@ -105,4 +105,5 @@ def bar_chart(rows: Sequence[BarRow], axis: Axis, label: str) -> Picture:
         left=label_margin(row.label for row in rows),
         right=label_margin(row.printed for row in rows),
         label=f"{label}: " + "; ".join(f"{row.label} {row.printed}" for row in rows),
+        numbers=[("label", "value"), *((row.label, row.value) for row in rows)],
     )

@@ -38,6 +38,12 @@ class Font:
     def italic(self) -> bool:
         return bool(self.shaper.get_style_value(hb.StyleTag.ITALIC))
 
+    @cached_property
+    def reach(self) -> tuple[float, float]:
+        """How far its letters go above and below the baseline, in units of its size."""
+        extents, unit = self.shaper.get_font_extents("ltr"), self.shaper.face.upem
+        return extents.ascender / unit, -extents.descender / unit
+
     def covers(self, text: str) -> bool:
         return all(self.shaper.get_nominal_glyph(ord(char)) for char in _INVISIBLE.sub("", text))
 

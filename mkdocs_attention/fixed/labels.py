@@ -1,8 +1,11 @@
 """Sets the labels inside pictures, once the style sheet has said how large they are."""
 
 import re
+from cmath import rect
 from collections.abc import Iterator
-from math import cos, radians, sin
+from itertools import product
+from math import radians
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from mkdocs_attention.fixed.boxes import number
@@ -11,6 +14,7 @@ from mkdocs_attention.fixed.lines import UNBOUNDED, set_lines
 from mkdocs_attention.fixed.runs import Span
 from mkdocs_attention.fixed.writer import Writer
 
+_PLACING = ("transform", "opacity")
 _STEPS = re.compile(r"(translate|rotate|scale)\(([^)]*)\)")
 
 
@@ -30,7 +34,9 @@ def set_labels(root: Element, writer: Writer) -> None:
             for run in line.runs:
                 run.x += x - line.width * shift
                 writer.write(label, run, y)
+        paint = {name: take(name) for name in list(label.attrib) if name not in _PLACING}
         for text in label:
+            text.attrib |= paint
             text.attrib |= dict(rule.split(":") for rule in text.attrib.pop("style").split(";"))
     for text in root.iter("text"):
         text.set("font-size", number(quantity(text.attrib["font-size"])))
@@ -38,20 +44,37 @@ def set_labels(root: Element, writer: Writer) -> None:
             del text.attrib["font-weight"]
 
 
-def text_corners(node: Element) -> Iterator[complex]:
-    """The corners of every text, wherever transforms have taken them."""
-    if node.tag == "text":
-        x, y, width, size = (float(node.attrib[n]) for n in ("x", "y", "textLength", "font-size"))
-        corners = [complex(x + a, y + b) for a in (0, width) for b in (-0.9 * size, 0.25 * size)]
-    else:
-        corners = [point for child in node if child.tag != "svg" for point in text_corners(child)]
-    for name, listed in reversed(_STEPS.findall(node.get("transform", ""))):
+class PlacedText(NamedTuple):
+    text: Element
+    start: complex
+    """Where its baseline starts."""
+    unit: complex
+    """One pixel along its baseline."""
+    opacity: float
+
+    def corners(self) -> Iterator[complex]:
+        width, size = (float(self.text.attrib[name]) for name in ("textLength", "font-size"))
+        for along, down in product((0, width), (-0.9 * size, 0.25 * size)):
+            yield self.start + complex(along, down) * self.unit
+
+
+def placed_texts(
+    node: Element, origin: complex = 0, unit: complex = 1, opacity: float = 1
+) -> Iterator[PlacedText]:
+    """Every text, wherever transforms have taken it. A point is a complex number."""
+    for name, listed in _STEPS.findall(node.get("transform", "")):
         first, *rest = map(float, listed.replace(",", " ").split())
         if name == "translate":
-            corners = [point + complex(first, *rest) for point in corners]
+            origin += complex(first, *rest) * unit
         elif name == "rotate":
-            centre, turn = complex(*rest), complex(cos(radians(first)), sin(radians(first)))
-            corners = [centre + (point - centre) * turn for point in corners]
+            centre, turned = complex(*rest), unit * rect(1, radians(first))
+            origin, unit = origin + centre * (unit - turned), turned
         else:
-            corners = [complex(p.real * first, p.imag * (rest or [first])[0]) for p in corners]
-    yield from corners
+            unit *= first
+    origin += complex(float(node.get("x", 0)), float(node.get("y", 0))) * unit
+    opacity *= float(node.get("opacity", 1))
+    if node.tag == "text":
+        yield PlacedText(node, origin, unit, opacity)
+    for child in node:
+        if child.tag in ("g", "svg", "text"):
+            yield from placed_texts(child, origin, unit, opacity)

@@ -8,6 +8,7 @@ from mkdocs_attention.fixed import bidi
 from mkdocs_attention.fixed.runs import GRAPHEME, Run, Span, base_level, cut, merged
 
 UNBOUNDED = 1e9
+UNKNOWN_REACH = 1.2, 0.4
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,14 @@ class TextLine:
     rest: Sequence[Run]
     """The spaces at its end, which take no room."""
     width: float
+
+    def metrics(self, size: float, pitch: float) -> tuple[float, float]:
+        """Its baseline and height. A line with tall letters is higher than the usual `pitch`."""
+        above, below = pitch / 2 + size * 0.35, pitch / 2 - size * 0.35
+        for run in self.runs:
+            up, down = run.font.reach if run.font else UNKNOWN_REACH
+            above, below = max(above, up * run.span.size), max(below, down * run.span.size)
+        return above, above + below
 
 
 def set_lines(

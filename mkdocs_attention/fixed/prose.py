@@ -11,10 +11,10 @@ from mkdocs_attention.fixed.boxes import Box, element
 from mkdocs_attention.fixed.lines import TextLine, natural_width, set_lines
 from mkdocs_attention.fixed.pictures import character_width, picture_box
 from mkdocs_attention.fixed.runs import Run, Span
-from mkdocs_attention.fixed.writer import Writer, append_text, baseline
+from mkdocs_attention.fixed.writer import Writer, append_text
 
-PITCHES = {"bar": 29, "font-size": 30}
 PITCH = 26
+BAR_ROOM = 4
 LANE_INDENT = 60
 COLUMN_WIDTH, COLUMN_GAP = 140, 16
 _BADGE = Span("not read", 11, paint="quiet")
@@ -23,7 +23,6 @@ _BADGE = Span("not read", 11, paint="quiet")
 class ProseLayout:
     def __init__(self, prose: Prose, writer: Writer) -> None:
         self._prose, self._writer = prose, writer
-        self._pitch = PITCHES.get(prose.mark.name, PITCH)
         self._base = int(direction("".join(map(self._shown, prose.pieces))) == "rtl")
         self._pieces: dict[Span, Piece] = {}
         self._words: dict[Span, Element] = {}
@@ -52,9 +51,9 @@ class ProseLayout:
                 if picture := lanes.get(pieces[0].start):
                     lane, holder = picture_box(picture, width), Box(node=self._extras)
                     x = (width - lane.width) * self._base
-                    holder.add(lane, x, y + (self._pitch - lane.height) / 2)
+                    holder.add(lane, x, y + (PITCH - lane.height) / 2)
                 indent = LANE_INDENT * bool(lanes)
-                lines = set_lines(self._spans(pieces, width - indent), width - indent, self._base)
+                lines = set_lines(self._spans(pieces), width - indent, self._base)
                 y = self._write(lines, indent * (1 - self._base), y) + 3 * bool(lanes)
         # The style sheet colours a legend by the sign of the text before it.
         signed = self._text.get("data-signed")
@@ -79,12 +78,13 @@ class ProseLayout:
         count = max(int((width + COLUMN_GAP) // (COLUMN_WIDTH + COLUMN_GAP)), 1)
         step = (width + COLUMN_GAP) / count
         room = step - COLUMN_GAP
-        wrapped = [set_lines(self._spans(cell, room), room, self._base) for cell in cells]
-        tallest = ceil(sum(map(len, wrapped)) / count) * self._pitch
-        column, y, bottom = 0, top, top
+        wrapped = [set_lines(self._spans(cell), room, self._base) for cell in cells]
+        tallest = ceil(sum(map(len, wrapped)) / count)
+        column, filled, y, bottom = 0, 0, top, top
         for lines in wrapped:
-            if y - top >= tallest:
-                column, y = column + 1, top
+            if filled >= tallest:
+                column, filled, y = column + 1, 0, top
+            filled += len(lines)
             y = self._write(lines, (count - 1 - column if self._base else column) * step, y)
             bottom = max(bottom, y)
         return bottom
@@ -97,12 +97,12 @@ class ProseLayout:
         assert piece.index is not None
         return self._prose.scale(self._prose.explanation.weights[piece.index])
 
-    def _spans(self, pieces: Sequence[Piece], width: float) -> list[Span]:
+    def _spans(self, pieces: Sequence[Piece]) -> list[Span]:
         spans = []
         for piece in pieces:
             text = self._shown(piece)
             if piece.index is not None:
-                spans.append(self._word(text, self._strength(piece), width))
+                spans.append(self._word(text, self._strength(piece)))
             elif piece.unread:
                 # A blank that holds the badge's place, and is no part of the text.
                 spans.append(Span("\u2060", TEXT_SIZE, lead=natural_width([_BADGE]) + 18))
@@ -115,7 +115,7 @@ class ProseLayout:
                 self._pieces[spans[-1]] = piece
         return spans
 
-    def _word(self, text: str, strength: float, width: float) -> Span:
+    def _word(self, text: str, strength: float) -> Span:
         mark, size, lead, least = self._prose.mark, float(TEXT_SIZE), 0.0, 0.0
         if isinstance(mark, FontSize):
             size *= mark.size(strength)
@@ -128,15 +128,14 @@ class ProseLayout:
 
     def _write(self, lines: Sequence[TextLine], left: float, top: float) -> float:
         for line in lines:
-            y = baseline(top, self._pitch, TEXT_SIZE)
-            y += {"bar": -3, "font-size": 4}.get(self._prose.mark.name, 0)
+            baseline, height = line.metrics(TEXT_SIZE, PITCH)
             for run in line.runs:
                 run.x += left
             for span, own in groupby(line.runs, lambda run: run.span):
-                self._write_span(span, list(own), y)
+                self._write_span(span, list(own), top + baseline)
             for run in line.rest:
                 append_text(self._words.get(run.span, self._text), run.text)
-            top += self._pitch
+            top += height + BAR_ROOM * isinstance(self._prose.mark, Bar)
         return top
 
     def _write_span(self, span: Span, runs: Sequence[Run], y: float) -> None:

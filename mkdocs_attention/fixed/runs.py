@@ -20,6 +20,7 @@ _BREAK = regex.compile(
     rf"(?<=[ \t\n\u200b])(?![ \t\n])|(?<=\n)"
     rf"|(?:(?<={_UNSPACED})|(?={_UNSPACED})|(?<=\w[–—]))(?<![\p{{Ps}}\p{{Pi}}])(?!{_NO_START})"
 )
+_LETTER_AT_EACH_END = regex.compile(r"(\p{L}.*)?\p{L}\p{M}*")
 _JOINT = regex.compile(r"(?<=[\p{jt=D}\p{jt=C}]\p{jt=T}*)(?=[\p{jt=D}\p{jt=R}\p{jt=C}])")
 
 
@@ -69,7 +70,7 @@ class Run:
     def shaped(self) -> str:
         """The text, with invisible marks that say what its neighbours would have said."""
         text = "\u200d" * self.joins[0] + _SPACES.sub(" ", self.text) + "\u200d" * self.joins[1]
-        bare = self.rtl and not (direction(text[0]) and direction(text[-1]))
+        bare = self.rtl and not _LETTER_AT_EACH_END.fullmatch(text)
         return f"\u200f{text}\u200f" if bare else text
 
     @property

@@ -8,7 +8,7 @@ from mkdocs_attention.drawing.prose import Prose
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.fixed.boxes import Box, element, number
 from mkdocs_attention.fixed.fonts import SANS, Font
-from mkdocs_attention.fixed.labels import set_labels, text_corners
+from mkdocs_attention.fixed.labels import placed_texts, set_labels
 from mkdocs_attention.fixed.layout import Layout
 from mkdocs_attention.fixed.numbers import numbers_csv
 from mkdocs_attention.fixed.paints import apply_styles
@@ -22,6 +22,8 @@ LEAST_ZOOM = 0.5
 NARROWEST = 300
 """Pictures are made for a phone at the least."""
 MARGIN = 3
+# Chromium would close up East Asian punctuation, and then stretch it to its measured length.
+_UNTRIMMED = "text-spacing-trim:space-all"
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ def page_svg(part: Part, width: float, *, numbers: bool) -> str:
         if numbers
         else None,
         width=box.width,
-        height=box.height,
-        viewBox=f"0 0 {number(box.width)} {number(box.height)}",
-        style=f"font-family:{font_family(*SANS)}",
+        height=box.height + 2 * MARGIN,
+        viewBox=f"0 {-MARGIN} {number(box.width)} {number(box.height + 2 * MARGIN)}",
+        style=f"font-family:{font_family(*SANS)};{_UNTRIMMED}",
     )
     return tostring(root, encoding="unicode").replace(" />", "/>")
 
@@ -63,7 +65,8 @@ def stand_alone(part: Part, width: float, sheets: tuple[str, ...], title: str) -
     root = element("svg", [box.node])
     apply_styles(root, sheets)
     set_labels(root, writer)
-    corners = [0j, complex(box.width, box.height), *text_corners(root)]
+    corners = [0j, complex(box.width, box.height)]
+    corners += [corner for text in placed_texts(root) for corner in text.corners()]
     xs, ys = [point.real for point in corners], [point.imag for point in corners]
     x, y = min(xs) - MARGIN, min(ys) - MARGIN
     across, down = max(xs) + MARGIN - x, max(ys) + MARGIN - y
@@ -79,6 +82,7 @@ def stand_alone(part: Part, width: float, sheets: tuple[str, ...], title: str) -
         "height": f"{number(height * 0.75)}pt",
         "viewBox": " ".join(map(number, (x, y, across, down))),
         "font-family": font_family(*SANS),
+        "style": _UNTRIMMED,
     }
     for image in root.iter("image"):
         root.set("xmlns:xlink", "http://www.w3.org/1999/xlink")

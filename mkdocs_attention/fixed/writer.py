@@ -16,10 +16,6 @@ def font_family(*names: str) -> str:
     return ", ".join([*(f"'{name}'" for name in dict.fromkeys(names)), "sans-serif"])
 
 
-def baseline(top: float, pitch: float, size: float) -> float:
-    return top + pitch / 2 + size * 0.35
-
-
 def append_text(parent: Element, text: str) -> None:
     """Text outside any `<text>` is not drawn, but scripts and searches read it."""
     if len(parent):
@@ -45,7 +41,7 @@ class Writer:
             raise missing_font(run.text)
         style = f"font-size:{number(span.size)}px"
         style += ";font-weight:700" * span.bold + ";font-style:italic" * span.italic
-        if font and font.family not in SANS and not self.on_page:
+        if font and font.family not in SANS:
             style += f";font-family:{font_family(font.family)}"
         turned = run.rtl and self.on_page
         text = element(
@@ -66,8 +62,9 @@ class Writer:
     def paragraph(self, spans: Sequence[Span], width: float, *, end: bool = False) -> Box:
         box, size = Box(), max((span.size for span in spans), default=0)
         for line in set_lines(spans, width, end=end):
+            baseline, height = line.metrics(size, size * LEADING)
             for run in (*line.runs, *line.rest):
-                self.write(box.node, run, baseline(box.height, size * LEADING, size))
+                self.write(box.node, run, box.height + baseline)
             box.width = max([box.width, *(run.x + run.width for run in line.runs)])
-            box.height += size * LEADING
+            box.height += height
         return box

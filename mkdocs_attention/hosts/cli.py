@@ -7,7 +7,7 @@ import click
 
 from mkdocs_attention.errors import AttentionError
 
-COMMANDS = ("new", "train", "explain", "check", "compute")
+COMMANDS = ("new", "train", "explain", "check", "compute", "export")
 
 
 class _Commands(click.Group):

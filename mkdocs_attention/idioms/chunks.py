@@ -72,7 +72,9 @@ def _chart(explanation: Explanation, verdicts: list[list[str]]) -> Picture:
         middle = svg.percent((number - 0.5) / count)
         shapes.append(svg.text(middle, TOP + HEIGHT + 16, f"{number:.0f}", "quiet small middle"))
     label = "Likeliest class by chunk: " + "; ".join(verdict[0] for verdict in verdicts)
-    return Picture(shapes, TOP + HEIGHT + 20, left=40, label=label)
+    headings = ("chunk", *(f"p({name})" for name in explanation.probabilities))
+    rows = ((n, *chunk.probabilities) for n, chunk in enumerate(explanation.chunks, 1))
+    return Picture(shapes, TOP + HEIGHT + 20, left=40, label=label, numbers=[headings, *rows])
 
 
 CHUNKS = Idiom(

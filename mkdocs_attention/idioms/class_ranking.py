@@ -88,4 +88,6 @@ def _column(
         )
     label = f"{name}: " + "; ".join(f"{w.word} {numbers.weight(w.median)}" for w in words)
     right = label_margin(f"{word.documents:,}" for word in words) + 6
-    return Stack([heading, Picture(shapes, height + 22, left=margin, right=right, label=label)])
+    columns = ("word", "median", "lower quartile", "upper quartile", "documents")
+    table = [columns, *((w.word, w.median, w.low, w.high, w.documents) for w in words)]
+    return Stack([heading, Picture(shapes, height + 22, None, margin, right, label, table)])

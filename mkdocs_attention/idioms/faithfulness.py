@@ -99,7 +99,9 @@ def _chart(title: str, side: str, curves: Sequence[Curves]) -> Part:
         area = svg.rect(svg.percent(left), TOP, svg.percent(right - left), HEIGHT, "hit")
         shapes.append(svg.group(area, data_tip="\n".join([f"{shares[index]:.0%} {side}", *values])))
     label = f"{title}: probability against the share of words. The table sums it up."
-    picture = Picture(shapes, TOP + HEIGHT + 40, left=40, right=16, label=label)
+    rows = zip(shares, *(getattr(curve.mean, side) for curve in curves), strict=True)
+    table = [("share of words", *(curve.name for curve in curves)), *rows]
+    picture = Picture(shapes, TOP + HEIGHT + 40, left=40, right=16, label=label, numbers=table)
     return Stack([Line(title, "heading"), picture])
 
 

@@ -66,7 +66,9 @@ def draw(scope: Scope) -> View:
     note = "The dashed line is an even spread. Weights count by size, whatever their sign."
     if several:
         note = f"Bars are means; upright lines span the middle half of the documents. {note}"
-    picture = Picture(shapes, TOP + HEIGHT + 40, left=40, right=16, label=label)
+    rows = ((n / bins, (n + 1) / bins, means[n], *spreads[n][::2]) for n in range(bins))
+    table = [("from", "to", "mean share", "lower quartile", "upper quartile"), *rows]
+    picture = Picture(shapes, TOP + HEIGHT + 40, left=40, right=16, label=label, numbers=table)
     facts = {"first": means[0], "last": means[-1]}
     return View(Stack([picture, Line(note, "note"), evidence.part()]), facts)
 

@@ -1,0 +1,55 @@
+import pytest
+import yaml
+
+from mkdocs_attention.idioms.registry import IDIOMS
+from mkdocs_attention.project.page import Page
+from mkdocs_attention.project.project import Project
+from tests.sites import Site
+
+COLUMN = "3.3in"
+TEXTS = {
+    "latin": 'Café <s> a<b>c &amp; "q" isn\'t COVID-19, 3.5 :( 🙂 internationalisation '
+    "https://example.org/" + "x" * 120 + " and then\nthe end.",
+    "arabic": "هذا فيلم New York رائع جداً (good)، ولكن القصة مملة 3.5 مرات؟ " * 3,
+    "cjk": "这部电影不好看，但是演员很 great。「映画」は面白い！한국 영화 " * 3,
+    "hindi": "हिन्दी फ़िल्म बहुत अच्छी है। " * 4,
+}
+_SEVERAL = {"documents": "all"}
+_KEYS = {
+    "heatmap": _SEVERAL | {"cell": "text-luminance"},
+    "metrics": _SEVERAL,
+    "position": _SEVERAL,
+}
+EVERY_IDIOM = {name: {"idiom": name} | _KEYS.get(name, {"document": "d"}) for name in IDIOMS} | {
+    "classes": _SEVERAL | {"idiom": "ranking", "min_documents": 1, "top": 4},
+    "columns": {"document": "d", "idiom": "circle", "layout": "columns"},
+    "compared": {"document": "c", "method": ["attention", "occlusion"], "idiom": "font-luminance"},
+    "pair": {"text": "A good premise", "text_pair": "a dull claim", "idiom": "bar"},
+}
+"""A block for every idiom of the registry, and for other arrangements."""
+EVERY_IDIOM = {name: {"model": "lexicon"} | keys for name, keys in EVERY_IDIOM.items()}
+
+
+def full_site(folder, **config):
+    """A site with all that `EVERY_IDIOM` needs."""
+    return Site(folder, **config)
+
+
+@pytest.fixture(scope="session")
+def draw(tmp_path_factory):
+    """A block's drawing, from its keys."""
+    site = full_site(tmp_path_factory.mktemp("drawings"))
+    project = Project(site.settings, site.root)
+
+    def drawn(**keys):
+        source = yaml.safe_dump({"model": "lexicon"} | keys)
+        return Page(lambda: project, pytest.fail).add(source, str).drawing
+
+    return drawn
+
+
+@pytest.fixture(scope="session")
+def tab(browser):
+    page = browser.new_page()
+    yield page
+    page.close()

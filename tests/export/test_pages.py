@@ -1,0 +1,175 @@
+"""`layout: fixed`, and the reader's downloads."""
+
+import csv
+import io
+from collections import Counter
+
+import markdown
+import pytest
+
+from tests.export.checks import collisions, show, texts
+from tests.export.conftest import EVERY_IDIOM, TEXTS, full_site
+from tests.pages.checks import lit, serious_findings, sideways_scroll, tip
+from tests.sites import MATERIAL, block, line, parse
+
+_PAINTS = """svg => {
+  const canvas = new OffscreenCanvas(1, 1).getContext('2d', {willReadFrequently: true});
+  const onWhite = (colour, opacity) => {
+    for (const [fillStyle, globalAlpha] of [['#fff', 1], [colour == 'none' ? '#fff' : colour, opacity]])
+      Object.assign(canvas, {fillStyle, globalAlpha}).fillRect(0, 0, 1, 1);
+    return [...canvas.getImageData(0, 0, 1, 1).data];
+  };
+  return [...svg.querySelectorAll(':scope > g :is(rect, circle, line, path, text)')]
+    .map(shape => getComputedStyle(shape)).filter(style => style.display != 'none')
+    .map(s => [...onWhite(s.fill, s.fillOpacity * s.opacity), ...onWhite(s.stroke, s.strokeOpacity)]);
+}"""
+
+
+def lexical(**keys):
+    return block(model="lexicon", **keys)
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    site = full_site(tmp_path_factory.mktemp("pages"), theme=MATERIAL, use_directory_urls=False)
+    every = [keys | {"id": name} for name, keys in EVERY_IDIOM.items()]
+    site.write("docs/flow.md", "".join(block(**keys) for keys in every))
+    site.write("docs/fixed.md", "".join(block(**keys | {"layout": "fixed"}) for keys in every))
+    built = site.build(
+        lexical(document="a", layout="fixed", width="5in", id="fixed", caption="A *caption*.")
+        + lexical(text=TEXTS["arabic"][:60], layout="fixed", width=300, id="fixed-arabic")
+        + lexical(documents=["a", "b"], idiom=["bar", "circle"], id="picked")
+        + lexical(corpus="demo", documents="all", idiom="heatmap", top=30, id="wide")
+        + "".join(lexical(text=text, idiom="bar", id=name) for name, text in TEXTS.items())
+    )
+    assert built.warnings == []
+    return lambda name: built.folder / f"{name}.html"
+
+
+def download(page, figure, format):
+    with page.expect_download() as started:
+        page.locator(f"{figure} [data-save={format}]").dispatch_event("click")
+    return started.value.path().read_bytes()
+
+
+def rows(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+def same_table(first, second):
+    def plain(cell):
+        try:
+            return float(cell)
+        except ValueError:
+            return cell
+
+    first, second = ([list(map(plain, row)) for row in rows(table)] for table in (first, second))
+    return first == second
+
+
+def test_a_fixed_figure_is_one_svg_that_answers_the_pointer(pages, visit):
+    page = visit(pages("index"))
+    assert page.locator("#fixed svg").count() == 1
+    assert page.locator("#fixed svg").bounding_box()["width"] == 480
+    assert page.inner_html("#fixed figcaption") == "A <em>caption</em>."
+    text = "A good film The cast is good, and the plot is good too"
+    assert page.text_content("#fixed .attention-text") == text
+    page.locator("#fixed [data-weight]").nth(1).hover()
+    assert tip(page) == "good\nweight 0.167 · rank 1 of 12" and lit(page) == ["good"] * 3
+    assert collisions(page.locator("#fixed-arabic svg")) == []
+
+
+def test_fixed_figures_follow_the_palette_and_fit_a_phone(pages, visit):
+    page = visit(pages("fixed"), 360, color_scheme="dark")
+    assert sideways_scroll(page) <= 1 and serious_findings(page) == []
+    ink = "text => getComputedStyle(text).fill == getComputedStyle(document.body).color"
+    assert page.locator("#bar [data-weight] text").first.evaluate(ink)
+    page.locator("#heatmap .tile").first.click(force=True)
+    assert page.locator("select").count() == 0
+
+
+def test_exported_paints_are_the_browsers(pages, visit, draw, tab):
+    page = visit(pages("fixed"))
+    page.add_style_tag(content="figure.attention { color: #212121 }")
+    for name, keys in EVERY_IDIOM.items():
+        assert collisions(page.locator(f"#{name} .attention-fixed")) == [], name
+        painted = page.locator(f"#{name} .attention-fixed").evaluate(_PAINTS)
+        exported = show(tab, draw(**keys).export("svg")).evaluate(_PAINTS)
+        for one, other in ((painted, exported), (exported, painted)):
+            for paint in {tuple(paint) for paint in one} - {(255,) * 8}:
+                gaps = (max(abs(a - b) for a, b in zip(paint, p, strict=True)) for p in other)
+                assert min(gaps) <= 3, (name, paint)
+
+
+def test_every_idiom_downloads_what_export_writes(pages, visit, draw, tab):
+    page = visit(pages("flow"))
+    for name, keys in EVERY_IDIOM.items():
+        drawing = draw(**keys)
+        assert same_table(download(page, f"#{name}", "csv"), drawing.export("csv")), name
+        svg = download(page, f"#{name}", "svg")
+        assert b"oklch" not in svg and b"var(" not in svg
+        assert collisions(show(tab, svg)) == [], name
+        ours, theirs = (
+            Counter(filter(str.isdigit, "".join(filter(None, texts(file)))))
+            for file in (svg, drawing.export("svg"))
+        )
+        assert ours.total() >= 0.8 * theirs.total(), name
+
+
+def test_a_download_follows_the_readers_pick_from_one_tab_stop(pages, visit):
+    page = visit(pages("index"), color_scheme="dark")
+    page.select_option("#picked [data-pick=document]", index=1)
+    page.select_option("#picked [data-pick=idiom]", index=1)
+    assert page.locator("#picked .attention-save :is(summary, button):visible").count() == 1
+    page.focus("#picked .attention-save summary")
+    with page.expect_download() as started:
+        for key in ("Enter", "Tab", "Enter"):
+            page.keyboard.press(key)
+    assert started.value.suggested_filename == "picked.svg"
+    svg = started.value.path().read_bytes()
+    assert "awful" in texts(svg) and "too" not in texts(svg) and b"<circle" in svg
+    assert b'fill="#212121"' in svg
+    header, *words = rows(download(page, "#picked", "csv"))
+    assert header == ["position", "word", "weight"] and words[1] == ["2", "dull", "0.1389"]
+    assert rows(download(page, "#fixed", "csv"))[2] == ["2", "good", "0.1667"]
+
+
+def test_downloads_hold_other_scripts_and_all_that_scrolls(pages, visit, tab):
+    page = visit(pages("index"), 360)
+    for name in (*TEXTS, "fixed-arabic"):
+        svg = download(page, f"#{name}", "svg")
+        assert [fault for fault in collisions(show(tab, svg)) if "clipped" in fault] == []
+        letters = Counter(filter(str.isalpha, page.text_content(f"#{name} .attention-text")))
+        assert not letters - Counter("".join(texts(svg)))
+    svg = download(page, "#wide", "svg")
+    assert collisions(show(tab, svg)) == [] and "30" in {t.lstrip("×") for t in texts(svg) if t}
+
+
+def test_text_is_no_formula_and_works_under_the_extension_alone(site, visit, monkeypatch):
+    cells = ["=1+1", "@x", "-2", '+a,"b"', "plain"]
+    text = " ".join(cells)
+    spans = [[text.index(cell), text.index(cell) + len(cell)] for cell in cells]
+    site.imported(line(text, [-0.5, 0.1, 0.2, 0.3, 0.4], spans=spans, unit="token"))
+    monkeypatch.chdir(site.root)
+    html = markdown.markdown(
+        block(document="1", unit="token"),
+        extensions=["mkdocs_attention"],
+        extension_configs={"mkdocs_attention": site.settings},
+    )
+    content = download(visit(site.write("page.html", f"<meta charset=utf-8>{html}")), "", "csv")
+    assert [row[1] for row in rows(content)[1:]] == [f"'{cell}" for cell in cells[:4]] + ["plain"]
+    assert rows(content)[1][2] == "-0.5"
+    site.configure(block(document="1", unit="token"))
+    site.command("export", "--format", "csv")
+    assert (site.root / "figures/index-1.csv").read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("setting", "key", "offered"), [(None, False, 0), (False, None, 0), (False, True, 1)]
+)
+def test_the_author_turns_downloads_off(site, setting, key, offered):
+    site.settings["download"] = setting
+    keys = {} if key is None else {"download": key}
+    html = site.build(block(document="a", layout="fixed", **keys)).index.read_text()
+    assert len(parse(html).select(".attention-save")) == offered
+    assert ("download." in html, "data-csv" in html) == (offered, offered)
