@@ -18,6 +18,10 @@ theme:
       accent: custom
       toggle: {icon: material/weather-sunny, name: Switch to light mode}
 
+exclude_docs: |
+  /data/
+  /diagrams/
+
 extra_css: [styles/site.css]
 
 markdown_extensions:
@@ -48,3 +52,4 @@ plugins:
         vit: site_src/inside/vit.jsonl
       corpora:
         remarks: site_src/inside/remarks.csv
+        reviews: site_src/data/reviews.csv

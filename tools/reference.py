@@ -1,8 +1,10 @@
-"""Writes the manual's reference and the JSON Schemas from the definitions of the keys."""
+"""Writes the manual's reference and gallery, and the JSON Schemas, from the source."""
 
 import json
 from collections.abc import Iterable
 from pathlib import Path
+
+import yaml
 
 from mkdocs_attention.blocks.spec import FIGURE_KEYS, SUBJECT_KEYS
 from mkdocs_attention.corpus.query import QUERY_KEYS
@@ -13,6 +15,7 @@ from mkdocs_attention.methods.registry import METHODS
 from mkdocs_attention.project.settings import MODEL_KEYS, SETTINGS_KEYS
 
 REPOSITORY = Path(__file__).parent.parent
+GENERATED = "<!-- Written by `make reference`. -->\n"
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 
@@ -53,7 +56,7 @@ def reference() -> str:
     idioms = (f"| `{name}` | {load_idiom(name).help} |" for name in IDIOMS)
     return "\n".join(
         [
-            "<!-- Written by `make reference` from the definitions in the source. -->\n",
+            GENERATED,
             "# Reference of keys\n",
             "The package's `schemas/` folder holds the same keys as JSON Schemas, for editors: "
             "`block.json` and `settings.json`.\n",
@@ -68,6 +71,19 @@ def reference() -> str:
             section("Settings of a corpus", map(row, CORPUS_KEYS)),
         ]
     )
+
+
+def gallery() -> str:
+    examples = yaml.safe_load((REPOSITORY / "tools/gallery.yml").read_text("utf-8"))
+    page = (
+        f"{GENERATED}\n# Gallery\n\nEvery idiom, under the block that draws it. The texts are "
+        "fictional and model-labelled.\n"
+    )
+    for name in IDIOMS:
+        block = f"```attention\nidiom: {name}\n{examples[name]}"
+        page += f"\n## `{name}`\n\n{load_idiom(name).help}\n\n"
+        page += f"````markdown\n{block}```\n````\n\n{block}reveal: false\n```\n"
+    return page
 
 
 def mapping(keys: Iterable[Key], **more: object) -> Schema:
@@ -96,7 +112,10 @@ def settings_schema() -> Schema:
 
 def files() -> dict[Path, str]:
     schemas = {"block": block_schema(), "settings": settings_schema()}
-    return {REPOSITORY / "site_src/manual/reference.md": reference()} | {
+    return {
+        REPOSITORY / "site_src/manual/reference.md": reference(),
+        REPOSITORY / "site_src/manual/gallery.md": gallery(),
+    } | {
         REPOSITORY / f"mkdocs_attention/schemas/{name}.json": json.dumps(schema, indent=1) + "\n"
         for name, schema in schemas.items()
     }

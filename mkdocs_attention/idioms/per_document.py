@@ -5,13 +5,14 @@ from itertools import combinations
 
 from mkdocs_attention.drawing import header, numbers
 from mkdocs_attention.drawing.evidence import Evidence
-from mkdocs_attention.drawing.parts import Line, Panels, Part, Row, Stack, Table
+from mkdocs_attention.drawing.parts import Disclosure, Line, Panels, Part, Row, Stack, Table
 from mkdocs_attention.drawing.scale import SCALE_KEYS, scale_for
 from mkdocs_attention.idioms.base import Idiom, Options, Setting
 from mkdocs_attention.results.agreement import agreement
 from mkdocs_attention.results.explanation import Case
 from mkdocs_attention.results.subject import Series, Subject
 
+MOST_PAIRS_SHOWN = 3
 _PLAIN_SCALE = {key.name: key.default for key in SCALE_KEYS}
 
 
@@ -101,5 +102,10 @@ class DocumentViews:
         if not rows:
             return parts[0]
         method = "Spearman's correlation of the weights' sizes, over the words that both read."
-        table = Table(["Agreement", "Rank correlation", "Top words shared"], rows)
-        return Stack([table, Line(method, "note"), *parts])
+        table = [
+            Table(["Agreement", "Rank correlation", "Top words shared"], rows),
+            Line(method, "note"),
+        ]
+        if len(rows) > MOST_PAIRS_SHOWN:
+            return Stack([Disclosure(f"Rank agreement of the {len(rows)} pairs", table), *parts])
+        return Stack([*table, *parts])
