@@ -227,4 +227,4 @@ class Listing(Part):
     source: str
 
     def html(self) -> str:
-        return tag("div", escape(self.source), class_="attention-listing")
+        return tag("div", escape(self.source), class_="attention-listing", pre=True)

@@ -55,6 +55,11 @@ class Prose(Part):
     extent: Span | None = None
     """The part of the text to show; all of it by default."""
     lanes: Sequence[Lane] = ()
+    hues: Sequence[int] = ()
+    """For each word, a hue in place of the page's."""
+
+    def hue_style(self, index: int) -> str:
+        return f";--attention-hue:{self.hues[index]}" if self.hues else ""
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -97,6 +102,8 @@ class Prose(Part):
             data_unit=None if self.explanation.unit == "word" else self.explanation.unit,
             data_signed=self.scale.signed,
             data_without=self._without(),
+            # Minifiers fold line ends and runs of spaces, except under this attribute.
+            pre=" ".join(self.explanation.text.split()) != self.explanation.text,
             dir="auto",
         )
 
@@ -145,7 +152,7 @@ class Prose(Part):
                 yield openings[piece.start]
             content = text[piece.start : piece.end]
             if piece.index is not None:
-                yield word(content, weights[piece.index])
+                yield word(content, weights[piece.index], piece.index)
             elif piece.unread:
                 shown = "" if self.hides_unread else escape(content)
                 yield f'<span class="attention-unread">{shown}</span>'
@@ -174,8 +181,10 @@ class Prose(Part):
         text = self.explanation.text
         return bool(self.mark.shape) and not text.isascii() and "rtl" in map(direction, set(text))
 
-    def _word(self, word: str, weight: float) -> str:
+    def _word(self, word: str, weight: float, index: int) -> str:
         style = self.mark.style(word, self.scale(weight))
+        if self.hues:
+            style += self.hue_style(index)
         classes = ""
         if self._mixes_directions or len(word) > LONGEST_UNBROKEN:
             names = ["long"] * (len(word) > LONGEST_UNBROKEN)

@@ -1,12 +1,9 @@
 import shutil
-import socket
-import subprocess
-import sys
 import time
-from urllib.request import urlopen
 
 import pytest
 
+from tests.hosts.other_sites import live_server
 from tests.sites import MATERIAL, block
 
 
@@ -36,24 +33,7 @@ def test_serve_follows_models_and_corpora_and_survives_errors(site):
     site.settings["models"] = {"m": {"source": "counted:model", "files": ["weights"]}}
     site.write("reviews.csv", "id,text\na,good film\n")
     site.configure(block(document="a"))
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-
-    def await_text(wanted):
-        deadline, seen = time.monotonic() + 60, ""
-        while wanted not in seen:
-            assert time.monotonic() < deadline, seen
-            time.sleep(0.1)
-            try:
-                seen = urlopen(f"http://{address}/").read().decode()
-            except OSError as error:
-                seen = str(error)
-
-    server = subprocess.Popen(
-        [sys.executable, "-m", "mkdocs", "serve", "-q", "-a", address], cwd=site.root
-    )
-    try:
+    with live_server("mkdocs", site.root) as await_text:
         await_text('data-weight="0.75"')
         site.write("reviews.csv", "id,text\na,good long film\n")
         await_text('data-weight="0.6"')
@@ -67,6 +47,3 @@ def test_serve_follows_models_and_corpora_and_survives_errors(site):
             time.sleep(0.7)
             site.write("weights/score.txt", score)
             await_text(f'data-weight="{weight}"')
-    finally:
-        server.terminate()
-        server.wait()
