@@ -149,7 +149,8 @@ class ProseLayout:
                 self._words[span] = element(
                     "g",
                     data_weight=f"{weight + 0.0:.4g}",
-                    style=strength_style(self._strength(piece)),
+                    style=strength_style(self._strength(piece))
+                    + self._prose.hue_style(piece.index),
                 )
                 self._text.append(self._words[span])
             parent = self._words[span]

@@ -18,6 +18,13 @@ IDIOMS = {
     "probabilities": "probabilities:PROBABILITIES",
     "chunks": "chunks:CHUNKS",
     "faithfulness": "faithfulness:FAITHFULNESS",
+    "matrix": "inside.links:MATRIX",
+    "node-link": "inside.links:NODE_LINK",
+    "heads": "inside.heads:HEADS",
+    "image": "inside.image:IMAGE",
+    "states": "inside.states:STATES",
+    "factors": "inside.factors:FACTORS",
+    "projection": "inside.projection:PROJECTION",
 }
 IN_TEXT = ("font-size", "font-luminance", "bar", "circle", "background")
 

@@ -180,7 +180,10 @@ def _load_transformer(folder: Path, options: Mapping[str, Any]) -> "Model":
 
     require_transformers()
     from mkdocs_attention.models.transformer.model import load_transformer
+    from mkdocs_attention.models.transformer.translator import Translator, is_translator
 
+    if is_translator(folder):
+        return Translator(folder, options["device"])
     return load_transformer(folder, options["multi_label"], options["device"])
 
 

@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 from mkdocs_attention.blocks.spec import Spec
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.corpus.query import Query, Selection
+from mkdocs_attention.corpus.roles import find_column
 from mkdocs_attention.errors import AttentionError, blaming, unknown
+from mkdocs_attention.idioms.base import Options
 from mkdocs_attention.project.explainer import Explainer, Request
 from mkdocs_attention.project.shelf import Shelf
 from mkdocs_attention.results.explanation import Case, Explanation
@@ -64,6 +66,21 @@ class BlockSubject(Subject):
         return self._results(
             (series, "deletions", random), lambda batch: explainer.deletions(batch, request, random)
         )
+
+    def probe(self, model: str, name: str, options: Options) -> list[tuple[Case, Any]]:
+        documents = [self.shelf.get(id) for id in self.ids]
+        reading = {"unit": self.spec["unit"], "inline": self.spec["text"] is not None}
+        found = self.explainers[model].probe(
+            documents, name, {**options, **reading}, self.spec["window"]
+        )
+        pairs = zip(found, documents, strict=True)
+        return [(self.shelf.describe(case, document), value) for (case, value), document in pairs]
+
+    def cells(self, column: str) -> list[str]:
+        if not self.shelf.columns:
+            return super().cells(column)
+        name = find_column(column, self.shelf.columns)
+        return [self.shelf.get(id).columns[name] for id in self.ids]
 
     def request(self, series: Series, target: str | None) -> Request:
         options = self._options[series.method]

@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.errors import AttentionError, unknown
 from mkdocs_attention.idioms.base import Options
+from mkdocs_attention.methods.probes.registry import PROBES
 from mkdocs_attention.methods.registry import METHODS
 from mkdocs_attention.project.model_handle import ModelHandle
 from mkdocs_attention.results import codec
@@ -59,6 +61,11 @@ class Explainer(ABC):
         self, documents: Sequence[Document], request: Request, random: bool
     ) -> list[Deletions]:
         raise AttentionError("'faithfulness' runs the model, so it cannot use imported weights.")
+
+    @abstractmethod
+    def probe(
+        self, documents: Sequence[Document], name: str, options: Options, window: str | None
+    ) -> list[tuple[Case, Any]]: ...
 
     def split_of(self, document: Document) -> str:
         return ""
@@ -174,6 +181,37 @@ class ModelExplainer(Explainer):
         ]
         values = self._stored("deletions", documents, keys, compute)
         return [codec.decode_deletions(value) for value in values]
+
+    def probe(
+        self, documents: Sequence[Document], name: str, options: Options, window: str | None
+    ) -> list[tuple[Case, Any]]:
+        if name not in PROBES:
+            raise AttentionError(f"'{name}' draws weights from a .jsonl file.", key="model")
+        options = {**options, "window": self._window(window)}
+        cases = (
+            self.cases(documents, window)
+            if self.info.labels
+            else [Case(id=d.id, text=d.passage.text, pair_at=d.passage.pair_at) for d in documents]
+        )
+        probe = PROBES[name]
+        keys = [self._key(d, probe.revision, options, d.passage.body_at) for d in documents]
+
+        def run(wanted: Iterable[int]) -> Iterator[Any]:
+            module = import_module(f"mkdocs_attention.methods.probes.{name}")
+            passages = [documents[at].passage for at in wanted]
+            yield from module.probe(self.handle.model(), passages, options)
+
+        def each(wanted: Sequence[int]) -> Iterable[tuple[str, Any]]:
+            return zip((keys[at] for at in wanted), run(wanted), strict=True)
+
+        def together(_: Sequence[int]) -> Iterable[tuple[str, Any]]:
+            return [(content_key(keys), list(run(range(len(documents)))))]
+
+        if probe.joint:
+            (values,) = self._stored(name, [Document("", "")], [[content_key(keys)]], together)
+        else:
+            values = self._stored(name, documents, [[key] for key in keys], each)
+        return list(zip(cases, values, strict=True))
 
     def _window(self, asked: str | None) -> str:
         return asked or str(self.handle.options["window"])

@@ -11,7 +11,7 @@ from mkdocs_attention.corpus.source import Corpus, corpus_paths, open_corpus
 from mkdocs_attention.errors import AttentionError, blaming, listing, unknown
 from mkdocs_attention.project.block_subject import BlockSubject
 from mkdocs_attention.project.explainer import Explainer, ModelExplainer
-from mkdocs_attention.project.imported import ImportedExplainer, is_imported
+from mkdocs_attention.project.imported import ImportedExplainer, imported_paths, is_imported
 from mkdocs_attention.project.model_handle import ModelHandle
 from mkdocs_attention.project.settings import model_options, parse_settings
 from mkdocs_attention.project.shelf import Shelf, enriched
@@ -41,10 +41,10 @@ class Project:
         paths: list[Path] = []
         for name, options in self.settings["models"].items():
             with suppress(AttentionError):
-                imported = is_imported(options)
-                paths += (
-                    [self.root / options["source"]] if imported else self._handle(name).watched()
-                )
+                if is_imported(options):
+                    paths += imported_paths(self.root / options["source"])
+                else:
+                    paths += self._handle(name).watched()
         for options in self.settings["corpora"].values():
             with suppress(AttentionError):
                 paths += corpus_paths(options, self.root)

@@ -1,8 +1,9 @@
 """What a figure is about. Idioms ask it for data, and it computes only what they ask for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.results.explanation import Case, Explanation
@@ -46,6 +47,14 @@ class Subject(ABC):
     def deletions(self, series: Series, *, random: bool = False) -> Iterator[Deletions]:
         """Each document's curves, for the series' ranking of its words or for random ones."""
         raise AttentionError("'faithfulness' runs the model, so it cannot use imported weights.")
+
+    def probe(self, model: str, name: str, options: Mapping[str, Any]) -> list[tuple[Case, Any]]:
+        """Each document with what a probe finds inside the model; see `results/inside/`."""
+        raise AttentionError("This idiom looks inside a model, so it needs a block that names one.")
+
+    def cells(self, column: str) -> list[str]:
+        """What a column of the corpus holds for each document."""
+        raise AttentionError("These documents come from no corpus, so they have no columns.")
 
     def require_labels(self) -> None:  # noqa: B027
         """Raise if the documents lack gold labels because their column could not be told."""

@@ -16,10 +16,15 @@ USUAL_LIMIT = 512
 NO_LIMIT = 1_000_000
 
 
-def read_folder(folder: Path) -> tuple[Any, Any]:
-    """The network, in float32 and without gradients of its own, and its tokenizer."""
+def read_folder(folder: Path, *, writes: bool = False) -> tuple[Any, Any]:
+    """The classifier or the model that `writes`, in float32 without gradients, and a tokenizer."""
     require_transformers()
-    from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+    from transformers import (
+        AutoConfig,
+        AutoModelForSeq2SeqLM,
+        AutoModelForSequenceClassification,
+        AutoTokenizer,
+    )
 
     if not (folder / "config.json").is_file():
         raise AttentionError(f"{folder} has no config.json, so it is no Hugging Face model.")
@@ -27,10 +32,11 @@ def read_folder(folder: Path) -> tuple[Any, Any]:
     safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
     with silence(), _explaining_failure(folder):
         config = AutoConfig.from_pretrained(folder, **safely)
-        kinds = config.architectures or []
+        kinds = [] if writes else config.architectures or []
         if kinds and not any(kind.endswith("ForSequenceClassification") for kind in kinds):
             raise _untrained(folder, f"it was saved as {kinds[0]}")
-        network, report = AutoModelForSequenceClassification.from_pretrained(
+        auto = AutoModelForSeq2SeqLM if writes else AutoModelForSequenceClassification
+        network, report = auto.from_pretrained(
             folder,
             use_safetensors=True,
             dtype=torch.float32,

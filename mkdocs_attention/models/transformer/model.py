@@ -61,19 +61,26 @@ class Transformer(NeuralModel):
             yield readout @ weights
 
     def self_attention(self, window: Window) -> tuple[Floats, Floats]:
-        ids, types = self._groups([self.encode(window)])[0]
-        count = ids.shape[1]
-        output = self._call(types, input_ids=ids, output_attentions=True)
+        count, output = len(window.ids), self.run(window, output_attentions=True)
         layers = getattr(output, "attentions", None) or ()
         expected = getattr(self.network.config, "num_hidden_layers", len(layers))
         if len(layers) != expected or {layer.shape[2:] for layer in layers} != {(count, count)}:
             raise self._refusal("attention weights from each token to each")
-        readout = np.zeros(count, dtype=np.float32)
+        return torch.cat(list(layers)).cpu().numpy(), self.readout(window)
+
+    def run(self, window: Window, **outputs: bool) -> Any:
+        """The library's own pass over one window."""
+        ids, types = self._groups([self.encode(window)])[0]
+        return self._call(types, input_ids=ids, **outputs)
+
+    def readout(self, window: Window) -> Floats:
+        """How much the classifier reads of each token's last state."""
+        readout = np.zeros(len(window.ids), dtype=np.float32)
         if getattr(self.network.config, "classifier_pooling", None) == "mean":
-            readout[:] = 1 / count
+            readout[:] = 1 / len(readout)
         else:
             readout[-1 if self.reads_last else 0] = 1
-        return torch.cat(list(layers)).cpu().numpy(), readout
+        return readout
 
     def embed(self, window: Window) -> tuple[Tensor, Tensor]:
         if self.network.config.is_encoder_decoder:

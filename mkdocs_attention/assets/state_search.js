@@ -1,0 +1,106 @@
+// The search of `states`, as in results/inside/states.py. A set of units is a run of 32-bit words.
+window.mkdocsAttention.inside.StateSearch ??= (() => {
+  function bitCount(bits) {
+    bits -= (bits >>> 1) & 0x55555555;
+    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+    return Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+
+  return class {
+    /** `values` has, for each document, bytes [word, unit] whose zero is 128. */
+    constructor(values, units, longest) {
+      Object.assign(this, { values, units, longest, size: Math.ceil(units / 32), starts: [0] });
+      for (const own of values) this.starts.push(this.starts.at(-1) + own.length / units);
+      this.on = new Int32Array(this.starts.at(-1) * this.size);
+    }
+
+    setThreshold(threshold) {
+      if (threshold === this.threshold) return;
+      this.threshold = threshold;
+      const { on, units } = this;
+      const below = 127 + threshold;
+      let at = 0;
+      for (const own of this.values) {
+        for (let word = 0; word < own.length; word += units) {
+          for (let from = word; from < word + units; from += 32) {
+            let bits = 0;
+            for (let i = Math.min(from + 32, word + units) - 1; i >= from; i--) bits = (bits << 1) | ((below - own[i]) >>> 31);
+            on[at++] = bits;
+          }
+        }
+      }
+    }
+
+    /** The numbers of the units that stay on over a selection. */
+    select({ document, start, end, threshold, before, after }) {
+      this.setThreshold(threshold);
+      const [first, last] = this.starts.slice(document);
+      const bits = (word, i) => (word >= 0 && first + word < last ? this.on[(first + word) * this.size + i] : 0);
+      this.selected = Int32Array.from({ length: this.size }, (_, i) => {
+        let held = ~((before ? bits(start - 1, i) : 0) | (after ? bits(end, i) : 0));
+        for (let word = start; word < end; word++) held &= bits(word, i);
+        return held;
+      });
+      return [...Array(this.units).keys()].filter((unit) => (this.selected[unit >> 5] >>> unit) & 1);
+    }
+
+    /** How many of the selected units are on at a word. */
+    count(document, word) {
+      const at = (this.starts[document] + word) * this.size;
+      return this.selected.reduce((sum, bits, i) => sum + bitCount(bits & this.on[at + i]), 0);
+    }
+
+    /** For each start and length, one number that orders by shared units, union and length. */
+    scores(before, after) {
+      const { on, size, selected, longest, starts } = this;
+      const scores = new Int32Array(starts.at(-1) * longest);
+      const held = new Int32Array(size);
+      for (let document = 0; document + 1 < starts.length; document++) {
+        const [first, last] = [starts[document], starts[document + 1]];
+        for (let start = first; start < last; start++) {
+          for (let i = 0; i < size; i++) held[i] = before && start > first ? ~on[(start - 1) * size + i] : -1;
+          for (let word = start; word < Math.min(start + longest, last); word++) {
+            let alive = 0, shared = 0, extra = 0;
+            const edge = after && word + 1 < last ? -1 : 0;
+            for (let i = 0, at = word * size; i < size; i++, at++) {
+              const bits = (held[i] &= on[at]);
+              if (!bits) continue;
+              const own = edge ? bits & ~on[at + size] : bits;
+              alive |= bits & selected[i];
+              shared += bitCount(own & selected[i]);
+              extra += bitCount(own & ~selected[i]);
+            }
+            if (!alive) break;
+            if (shared) scores[start * longest + word - start] = (shared << 18) | ((4095 - extra) << 6) | (word - start);
+          }
+        }
+      }
+      return scores;
+    }
+
+    /** The best phrases that overlap neither the selection nor a better one. */
+    matches(selection, count) {
+      const total = this.select(selection).length;
+      const { longest, starts } = this;
+      const scores = this.scores(selection.before, selection.after);
+      const strike = (from, to) => {
+        for (let start = Math.max(0, from - longest); start < to; start++) {
+          scores.fill(0, start * longest + Math.max(0, from - start), (start + 1) * longest);
+        }
+      };
+      strike(starts[selection.document] + selection.start, starts[selection.document] + selection.end);
+      const found = [];
+      while (found.length < count) {
+        let best = 0;
+        for (let at = 1, top = scores[0]; at < scores.length; at++) if (scores[at] > top) top = scores[(best = at)];
+        const [score, from, length] = [scores[best], Math.floor(best / longest), (best % longest) + 1];
+        if (!score) break;
+        const document = starts.findLastIndex((start) => start <= from);
+        const start = from - starts[document];
+        found.push({ document, start, end: start + length, shared: score >> 18, union: total + 4095 - ((score >> 6) & 4095) });
+        strike(from, from + length);
+      }
+      return found;
+    }
+  };
+})();

@@ -1,0 +1,55 @@
+"""What the views of a model's insides share."""
+
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from io import BytesIO
+from typing import TYPE_CHECKING, Any
+
+from mkdocs_attention.drawing import header
+from mkdocs_attention.drawing.parts import Controls, Panels, Picker, Stack
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.idioms.base import Options, Scope, View
+from mkdocs_attention.keys import Integer, Key
+from mkdocs_attention.results.explanation import Case
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_IN_PICKER = 20
+INDEX = Integer(-200, 199)
+LAYER = Key("layer", INDEX, "The layer to show, from 0; negative counts from the end.", -1)
+SEED = Key("seed", Integer(0, 2**32 - 1), "Seeds the fit.", 0)
+STYLES = "inside.css"
+SHARED = (STYLES, "inside.js")
+
+
+def probed(scope: Scope, probe: str, options: Options, most: int) -> list[tuple[Case, Any]]:
+    if scope.subject.count > most:
+        raise AttentionError(
+            f"This idiom takes at most {most:,} documents, and there are "
+            f"{scope.subject.count:,}: add 'limit' or 'sample' to a query.",
+            key="documents",
+        )
+    return scope.subject.probe(scope.series.model, probe, options)
+
+
+def each_document(
+    scope: Scope, probe: str, options: Options, draw: Callable[[Case, Any], View]
+) -> View:
+    """A view of each document under its header, with a picker. The facts are the first's."""
+    found = probed(scope, probe, options, MOST_IN_PICKER)
+    views = [draw(case, value) for case, value in found]
+    cases = [case for case, _ in found]
+    parts = [Stack([header.header(c), view.part]) for c, view in zip(cases, views, strict=True)]
+    return View(Stack([document_picker(cases), Panels("document", parts)]), views[0].facts)
+
+
+def document_picker(cases: Sequence[Case], chosen: int = 0) -> Controls | None:
+    options = [header.picker_option(case) for case in cases]
+    return Controls([Picker("document", "Document", options, chosen)]) if len(cases) > 1 else None
+
+
+def data_uri(picture: "Image", format: str, **options: Any) -> str:
+    content = BytesIO()
+    picture.save(content, format, **options)
+    return f"data:image/{format};base64,{b64encode(content.getvalue()).decode()}"

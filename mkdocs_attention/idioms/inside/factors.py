@@ -1,0 +1,132 @@
+"""`factors`: groups of neurons that fire together, and the words that they fire on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mkdocs_attention.drawing import numbers, svg
+from mkdocs_attention.drawing.axes import LABEL_SIZE, Axis
+from mkdocs_attention.drawing.measure import shorten
+from mkdocs_attention.drawing.parts import Disclosure, Line, Part, Picture, Stack
+from mkdocs_attention.drawing.prose import Prose
+from mkdocs_attention.drawing.scale import Scale
+from mkdocs_attention.drawing.word_marks import Background
+from mkdocs_attention.idioms.base import Idiom, Scope, View
+from mkdocs_attention.idioms.inside.common import INDEX, SEED, SHARED, each_document
+from mkdocs_attention.keys import Choice, Either, Integer, Key, Several
+from mkdocs_attention.results.explanation import Case, Explanation
+from mkdocs_attention.results.inside.packing import unpack_spans
+from mkdocs_attention.text.words import fold
+
+FIRST_HUE = 58
+WIDTH, HEIGHT, NUMBER, SPARK = 312, 28, 20, 116
+NAMED = 3
+
+
+def draw(scope: Scope) -> View:
+    options = {name: scope.options[name] for name in ("factors", "layers", "seed")}
+    layout = scope.options["layout"]
+    return each_document(scope, "factors", options, lambda case, value: _draw(case, value, layout))
+
+
+def _draw(case: Case, value: Any, layout: str) -> View:
+    strengths, spans = value["strengths"], unpack_spans(value["spans"])
+    count = len(strengths)
+    hues = [round(FIRST_HUE + 360 * index / count) % 360 for index in range(count)]
+    by_word = list(zip(*strengths, strict=True))
+    strongest = [own.index(max(own)) for own in by_word]
+    weighed = Explanation(**case.fields(), spans=spans, weights=[max(own) for own in by_word])
+    # Under a square root, a word's colour shows even where no factor is strong.
+    prose = Prose(
+        weighed, Background(), Scale(1, curve="sqrt"), layout, hues=[hues[at] for at in strongest]
+    )
+    words = list(map(fold, weighed.words))
+    tops = [_top_words(words, row) for row in strengths]
+    sparklines = [_sparkline(at, row, hues[at], tops[at]) for at, row in enumerate(strengths)]
+    facts: dict[str, Any] = {"factors": count, "error": value["error"]}
+    facts |= {f"top.{at}": top for at, top in enumerate(tops, 1)}
+    facts |= {f"factor.{word}": str(strongest[words.index(word)] + 1) for word in words}
+    parts = [
+        Stack(sparklines, "facts"),
+        prose,
+        Line("Each word has the colour of its strongest factor.", "note"),
+        prose.unread_note(),
+        _evidence(value),
+    ]
+    return View(Stack(parts, "factors", {"factors": {"strengths": strengths, "hues": hues}}), facts)
+
+
+def _top_words(words: Sequence[str], strengths: Sequence[float]) -> list[str]:
+    order = sorted(range(len(words)), key=lambda at: -strengths[at])
+    return list(dict.fromkeys(words[at] for at in order if strengths[at] > 0))
+
+
+def _sparkline(index: int, strengths: Sequence[float], hue: int, top: Sequence[str]) -> Picture:
+    base, step = HEIGHT - 4, SPARK / len(strengths)
+    outline = "".join(
+        f"V{base - (base - 3) * strength:.1f}H{NUMBER + (at + 1) * step:.1f}"
+        for at, strength in enumerate(strengths)
+    )
+    named, left = "  ".join(top[:NAMED]), NUMBER + SPARK + 8
+    shape = svg.group(
+        svg.rect(0, 0, WIDTH, HEIGHT, "hit", rx=3),
+        svg.text(NUMBER - 5, base - 5, str(index + 1), "strong end"),
+        svg.path(f"M{NUMBER} {base + 1}{outline}V{base + 1}z", "mark"),
+        svg.text(left, base - 5, shorten(" · ".join(top[:NAMED]), WIDTH - left, LABEL_SIZE)),
+        style=f"--attention-hue:{hue}",
+        data_tip=f"Factor {index + 1}\n{shorten(' · '.join(top[:8]), 600, LABEL_SIZE)}",
+        data_factor=index,
+    )
+    return Picture([shape], HEIGHT, WIDTH, label=f"Factor {index + 1}: {named}")
+
+
+def _evidence(value: Any) -> Part:
+    count, errors, layers = len(value["strengths"]), value["errors"], value["layers"]
+    factors = numbers.counted(count, "factor") + (", chosen by the error" if errors else "")
+    neurons = numbers.counted(value["neurons"], "neuron")
+    if layers:
+        neurons += f" in layer{'s' * (len(layers) > 1)} {', '.join(map(str, layers))}"
+    summary = f"{factors} · {numbers.share(value['error'])} unexplained · {neurons}"
+    meaning = (
+        "A factor is a group of neurons that fire together, found by non-negative matrix "
+        "factorisation. Its sparkline runs along the text. The error is the share of the "
+        "activations' sum of squares that the factors leave unexplained."
+    )
+    if len(errors) < 3:
+        return Disclosure(summary, [Line(meaning)])
+    meaning += " The count chosen is where the error lies furthest below the dashed line."
+    return Disclosure(summary, [Line(meaning), _error_curve(errors, count)])
+
+
+def _error_curve(errors: Sequence[float], chosen: int) -> Picture:
+    axis, top, height = Axis(0, max(errors) or 1, numbers.share), 8, 90
+    places = [
+        (svg.percent(at / (len(errors) - 1)), axis.y(error, top, height))
+        for at, error in enumerate(errors)
+    ]
+    shapes = [*axis.down(top, height, 3), svg.line(*places[0], *places[-1], "whisker dashed")]
+    for count, (x, y) in enumerate(places, 1):
+        shapes += [
+            svg.circle(x, y, *((5, "mark") if count == chosen else (3, "neutral"))),
+            svg.text(x, top + height + 14, str(count), "quiet small middle"),
+        ]
+    label = "Error by number of factors: " + ", ".join(map(numbers.share, errors))
+    return Picture(shapes, top + height + 20, left=40, right=12, label=label)
+
+
+FACTORS = Idiom(
+    "Factors",
+    "Groups of neurons that fire together, and the words that they fire on.",
+    (
+        Key(
+            "factors",
+            Either(Choice("auto"), Integer(1, 24)),
+            "How many; `auto` takes the elbow of the reconstruction error.",
+            "auto",
+        ),
+        Key("layers", Several(INDEX), "The layers whose neurons count, from 0; all by default."),
+        SEED,
+    ),
+    draw_block=draw,
+    repeats="model",
+    assets=(*SHARED, "factors.js"),
+)

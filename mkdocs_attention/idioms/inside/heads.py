@@ -1,0 +1,150 @@
+"""`heads`: every layer and head as a thumbnail, which opens into a matrix or into lines."""
+
+from dataclasses import replace
+from math import sqrt
+from typing import Any
+
+from PIL import Image
+
+from mkdocs_attention.drawing import numbers, svg
+from mkdocs_attention.drawing.parts import Controls, Line, Panels, Picker, Picture, Stack
+from mkdocs_attention.drawing.scale import Scale
+from mkdocs_attention.idioms.base import Idiom, Scope, View
+from mkdocs_attention.idioms.inside.common import INDEX, LAYER, data_uri, each_document
+from mkdocs_attention.idioms.inside.link_marks import LinkMarks
+from mkdocs_attention.idioms.inside.links import (
+    ASSETS,
+    PART,
+    SCALE,
+    link_facts,
+    provenance,
+    translation_line,
+)
+from mkdocs_attention.keys import Choice, Key
+from mkdocs_attention.results.explanation import Case
+from mkdocs_attention.results.inside.links import Links
+from mkdocs_attention.results.inside.packing import resolve_index
+
+VIEWS = {"matrix": "Matrix", "node-link": "Node-link"}
+PITCH, SIDE, TOP, LEFT = 50, 46, 32, 50
+MOST_PIXELS = 23
+SHADES = 16
+INK = (217, 119, 14)
+"""A mid tone, since a raster cannot follow the page into dark mode."""
+PATTERNS = {
+    "previous": "the previous word",
+    "self": "the word itself",
+    "next": "the next word",
+    "special": "special tokens",
+}
+
+
+def draw(scope: Scope) -> View:
+    options = scope.options
+
+    def draw_one(case: Case, value: Any) -> View:
+        links = Links.decode(value, case.text)
+        heads = [(layer, head) for layer in links.layers for head in range(links.heads)]
+        first = (
+            resolve_index("layer", options["layer"], links.depth),
+            resolve_index("head", options["head"], links.heads),
+        )
+        names = [f"layer {layer}, head {head}" for layer, head in heads]
+        shares = [_shares(links, links.matrix(*head)) for head in heads]
+        scale = Scale(links.full, curve=options["scale"])
+        marks = LinkMarks(links, links.matrix(*first), scale, with_numbers=False)
+        view, chosen = list(VIEWS).index(options["view"]), heads.index(first)
+        pickers = [
+            Picker("head", "Open", names, chosen),
+            Picker("idiom", "As", list(VIEWS.values()), view),
+        ]
+        parts = [
+            translation_line(links),
+            Stack([_overview(links, shares, chosen)], "scroll"),
+            Line("Each thumbnail is scaled to its own strongest cell.", "note"),
+            Controls(pickers),
+            Line(names[chosen].capitalize(), "unscripted"),
+            Panels("idiom", [marks.matrix(), marks.node_link()], view),
+            marks.legend(),
+            provenance(links),
+        ]
+        facts = link_facts(marks)
+        for pattern in shares[0]:
+            best = max(range(len(heads)), key=lambda at: shares[at][pattern])
+            facts[pattern], facts[f"{pattern}.head"] = shares[best][pattern], names[best]
+            facts[f"{pattern}.mean"] = sum(own[pattern] for own in shares) / len(heads)
+        data = {"deferred": {"packed": links.packed}, "links": marks.data}
+        return View(Stack(parts, "links", data), facts)
+
+    return each_document(scope, "links", {"layer": None, "part": options["part"]}, draw_one)
+
+
+def _shares(links: Links, cells: bytes) -> dict[str, float]:
+    """How much of a head's attention follows each pattern that can apply to it."""
+    rows, columns = len(links.rows), len(links.columns)
+
+    def total(chosen: bytes) -> float:
+        return sum(map(links.weights.__getitem__, chosen))
+
+    whole = (total(cells) or 1) if links.part == "imported" else rows
+    shares = {}
+    if links.rows == links.columns:
+        starts = {"previous": columns, "self": 0, "next": 1}
+        shares = {name: total(cells[at :: columns + 1]) / whole for name, at in starts.items()}
+    if special := [at for at, label in enumerate(links.columns) if label.special]:
+        shares["special"] = sum(total(cells[at::columns]) for at in special) / whole
+    return shares
+
+
+def _overview(links: Links, shares: list[dict[str, float]], chosen: int) -> Picture:
+    shapes = [svg.text(0, 10, "Head", "quiet small")]
+    for head in range(links.heads):
+        shapes.append(svg.text(head * PITCH + SIDE / 2, TOP - 6, str(head), "quiet small middle"))
+    for index, own in enumerate(shares):
+        layer, head = divmod(index, links.heads)
+        box = head * PITCH, TOP + layer * PITCH, SIDE, SIDE
+        if not head:
+            shapes.append(svg.text(-6, box[1] + SIDE / 2 + 4, f"Layer {layer}", "quiet small end"))
+        tip = [f"Layer {layer}, head {head}"]
+        tip += (f"{numbers.share(s)} on {PATTERNS[name]}" for name, s in own.items() if s >= 0.1)
+        shapes.append(
+            svg.group(
+                svg.image(*box, _thumbnail(links, links.matrix(layer, head))),
+                svg.rect(*box, "hit edged"),
+                data_tip="\n".join(tip),
+                data_choose=f"head:{index}",
+                class_="attention-chosen" if index == chosen else None,
+            )
+        )
+    label = f"Attention in {links.depth} layers of {links.heads} heads"
+    return Picture(shapes, TOP + links.depth * PITCH, links.heads * PITCH, LEFT + 6, label=label)
+
+
+def _thumbnail(links: Links, cells: bytes) -> str:
+    """A pixel is the mean weight of the cells under it."""
+    size = len(links.columns), len(links.rows)
+    small = min(size[0], MOST_PIXELS), min(size[1], MOST_PIXELS)
+    weights = Image.frombytes("L", size, cells).point(links.weights, "F")
+    means = memoryview(weights.resize(small, Image.Resampling.BOX).tobytes()).cast("f")
+    top = max(means) or 1
+    shades = bytes([round((SHADES - 1) * sqrt(mean / top)) for mean in means])
+    picture = Image.frombytes("P", small, shades)
+    picture.putpalette(INK * SHADES)
+    opacities = bytes(255 * shade // (SHADES - 1) for shade in range(SHADES))
+    return data_uri(picture, "png", transparency=opacities, bits=4)
+
+
+HEADS = Idiom(
+    "Heads",
+    "Every layer and head as a thumbnail, which opens into a matrix or into lines.",
+    (
+        replace(LAYER, help="The layer that is open at first, from 0."),
+        Key("head", INDEX, "The head that is open at first, from 0.", 0),
+        Key("view", Choice(*VIEWS), "How the open head is drawn at first.", "matrix"),
+        PART,
+        replace(SCALE, default="sqrt"),
+    ),
+    draw_block=draw,
+    repeats="model",
+    assets=ASSETS,
+)

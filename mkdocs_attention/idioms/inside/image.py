@@ -1,0 +1,155 @@
+"""`image`: grids of weights over a picture, soft or hard (Xu et al., 2015)."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageOps
+
+from mkdocs_attention.drawing import numbers, svg
+from mkdocs_attention.drawing.axes import LABEL_SIZE
+from mkdocs_attention.drawing.measure import shorten
+from mkdocs_attention.drawing.parts import Line, Picture, Stack
+from mkdocs_attention.drawing.scale import Scale
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.idioms.base import Idiom, Options, Scope, View
+from mkdocs_attention.idioms.inside.common import STYLES, data_uri, each_document
+from mkdocs_attention.idioms.inside.links import SCALE
+from mkdocs_attention.keys import Choice, Integer, Key, Several
+from mkdocs_attention.results.explanation import Case
+from mkdocs_attention.results.inside.given import Grids
+
+MOST_PIXELS = 50_000_000
+FEW_TILES, LARGE_TILE, SMALL_TILE = 3, 208, 150
+TOP = 20
+VEILED = 0.14
+"""How much of the picture shows where there is no weight."""
+POINTABLE = 8
+
+
+def draw(scope: Scope) -> View:
+    return each_document(scope, "image", {}, lambda case, grids: _draw(case, grids, scope.options))
+
+
+def _draw(case: Case, grids: Grids, options: Options) -> View:
+    modes, patches = options["mode"], options["patches"]
+    side = LARGE_TILE if len(grids.names) * len(modes) < FEW_TILES else SMALL_TILE
+    picture = _read(grids.picture, 2 * side)
+    tiles, facts = [_tile(picture, "Picture", case.text)], dict[str, Any]()
+    for name, weights in zip(grids.names, grids.weights, strict=True):
+        order = sorted(range(len(weights)), key=lambda at: -weights[at])
+        total = sum(weights) or 1
+        for mode in modes:
+            if mode == "soft":
+                scale = Scale(max(weights), curve=options["scale"])
+                strengths = list(map(scale, weights))
+            else:
+                kept = set(order[:patches])
+                strengths = [float(at in kept and w > 0) for at, w in enumerate(weights)]
+            title = name if len(modes) == 1 else f"{name}, {mode}"
+            cells = [(at, weights[at] / total) for at in sorted(order[:POINTABLE])]
+            shown = _veiled(picture, grids, strengths, smooth=mode == "soft")
+            label = f"{title}: heaviest at {_place(grids, order[0])}"
+            tiles.append(_tile(shown, title, label, grids, cells))
+        row, column = divmod(order[0], grids.columns)
+        held = sum(weights[at] for at in order[:patches]) / total
+        own = {"row": row + 1, "column": column + 1, "held": held}
+        facts = own | {f"{fact}.{name}": value for fact, value in own.items()} | facts
+    heaviest = "heaviest cell" if patches == 1 else f"{patches} heaviest cells"
+    notes = {
+        "soft": "Soft: the brighter, the more weight, on each grid's own "
+        + ("scale." if options["scale"] == "linear" else f"{options['scale']} scale."),
+        "hard": f"Hard: only the {heaviest}.",
+    }
+    source = f"Computed elsewhere, on a grid of {grids.rows} by {grids.columns}."
+    note = " ".join([*(notes[mode] for mode in modes), source])
+    return View(Stack([Stack(tiles, "facts"), Line(note, "note")], "tiles"), facts)
+
+
+def _read(path: Path, side: int) -> Image.Image:
+    """Only the pixels are published: no camera's notes, and no more detail than is shown."""
+    try:
+        with Image.open(path, formats=["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF"]) as file:
+            if file.width * file.height > MOST_PIXELS:
+                raise Image.DecompressionBombError
+            upright = ImageOps.exif_transpose(file)
+            if upright.mode.startswith(("I", "F")):
+                # Converting would clip a deep grey picture, such as a scan, to white.
+                deep = upright.convert("F")
+                top: Any = deep.getextrema()[1]
+                upright = deep.point(lambda value: value * (255 / (top or 1)))
+            fitted = ImageOps.contain(upright.convert("RGBA"), (side, side))
+    except Image.DecompressionBombError:
+        raise AttentionError(f"{path.name} has more than {MOST_PIXELS:,} pixels.") from None
+    except FileNotFoundError:
+        raise AttentionError(f"The picture {path.name} does not exist.") from None
+    except (OSError, ValueError, SyntaxError):
+        raise AttentionError(f"Cannot read {path.name} as a picture. Save it as PNG.") from None
+    paper = Image.new("RGB", fitted.size, "white")
+    paper.paste(fitted, mask=fitted)
+    return paper
+
+
+def _veiled(
+    picture: Image.Image, grids: Grids, strengths: Sequence[float], smooth: bool
+) -> Image.Image:
+    shown = bytes(round(255 * (VEILED + (1 - VEILED) * strength)) for strength in strengths)
+    blend = Image.Resampling.BICUBIC if smooth else Image.Resampling.NEAREST
+    mask = Image.frombytes("L", (grids.columns, grids.rows), shown).resize(picture.size, blend)
+    # Over a dark part of the picture, a dark veil alone would hide the weight.
+    lit = Image.blend(picture, Image.new("RGB", picture.size, "white"), 0.25)
+    return Image.composite(lit, Image.new("RGB", picture.size), mask)
+
+
+def _tile(
+    picture: Image.Image,
+    title: str,
+    label: str,
+    grids: Grids | None = None,
+    cells: Sequence[tuple[int, float]] = (),
+) -> Picture:
+    """At two pixels to one, for fine screens. `cells` are places and shares of the weight."""
+    width, height = picture.width / 2, picture.height / 2
+    room = max(width, SMALL_TILE)
+    shapes = [
+        svg.text(0, 13, shorten(title, room, LABEL_SIZE), "strong" if grids else "quiet"),
+        svg.image(0, TOP, width, height, data_uri(picture, "jpeg", quality=82)),
+    ]
+    for at, share in cells:
+        assert grids
+        (row, column), across, down = (
+            divmod(at, grids.columns),
+            width / grids.columns,
+            height / grids.rows,
+        )
+        shapes.append(
+            svg.group(
+                svg.rect(column * across, TOP + row * down, across, down, "hit"),
+                data_tip=f"{title}, {_place(grids, at)}\n{numbers.share(share)} of the weight",
+            )
+        )
+    return Picture(shapes, TOP + height + 6, room, label=label)
+
+
+def _place(grids: Grids, at: int) -> str:
+    row, column = divmod(at, grids.columns)
+    return f"row {row + 1}, column {column + 1}"
+
+
+IMAGE = Idiom(
+    "Image",
+    "A grid of weights, computed elsewhere, over a picture.",
+    (
+        Key(
+            "mode",
+            Several(Choice("soft", "hard")),
+            "`soft` lights each cell by its weight; `hard` shows only the heaviest.",
+            ("soft",),
+        ),
+        Key("patches", Integer(1, 10_000), "How many cells `hard` shows.", 1),
+        SCALE,
+    ),
+    draw_block=draw,
+    repeats="model",
+    assets=(STYLES,),
+)

@@ -1,0 +1,185 @@
+"""A matrix of attention as cells or as lines. Marks of one strength share a path.
+
+`assets/links.js` fills the same paths in anew when the reader picks another head.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mkdocs_attention.drawing import numbers, svg
+from mkdocs_attention.drawing.axes import LABEL_SIZE, label_margin
+from mkdocs_attention.drawing.legends import weight_legend
+from mkdocs_attention.drawing.measure import shorten
+from mkdocs_attention.drawing.parts import Legend, Line, Part, Picture, Pinned, Stack
+from mkdocs_attention.drawing.scale import Scale
+from mkdocs_attention.results.inside.links import Label, Links
+
+LEVELS = 24
+FAINTEST_LINE = 0.02
+"""As a share of the largest weight. Without a floor, lines fill the gap."""
+WIDEST_LABEL = 104
+LINE_PITCH, LEAST_SPAN, USUAL_WIDTH = 18, 100, 328
+TALLEST = 640
+
+
+@dataclass(frozen=True)
+class LinkMarks:
+    links: Links
+    cells: bytes
+    """[row, column] of the matrix on show."""
+    scale: Scale
+    with_numbers: bool = True
+
+    @cached_property
+    def data(self) -> dict[str, object]:
+        """What the script needs, apart from the weights."""
+        return {
+            "rows": [label.text for label in self.links.rows],
+            "columns": [label.text for label in self.links.columns],
+            "full": self.links.full,
+            "cellLevels": self._cell_levels,
+            "lineLevels": self._line_levels,
+            "pitch": self._pitch,
+            "span": self._span,
+            "tops": self._tops,
+            "linePitch": LINE_PITCH,
+        }
+
+    def legend(self) -> Legend:
+        def swatch(_: float, strength: float) -> Picture:
+            box = svg.rect(0, 0, 22, 14, "mark edged", rx=2, fill_opacity=strength)
+            return Picture([box], 14, 22)
+
+        return weight_legend("Attention", self.scale, swatch)
+
+    def matrix(self) -> Part:
+        rows, columns, pitch = self.links.rows, self.links.columns, self._pitch
+        width, height = len(columns) * pitch, len(rows) * pitch
+        left, low = _margin(rows), _margin(columns)
+        square = f"h{pitch}v{pitch}h-{pitch}z"
+        steps = self._steps(self._cell_levels, lambda r, c: f"M{c * pitch} {r * pitch}{square}")
+        cells = (svg.path(d, "mark", fill_opacity=_opacity(level)) for level, d in steps)
+        body = [svg.group(*cells, class_="levels"), svg.rect(0, 0, width, height, "hit edged")]
+        names = [
+            _name(left - 6, (at + 0.5) * pitch + 4, label, "end") for at, label in enumerate(rows)
+        ]
+        feet = [
+            _name(-6, (at + 0.5) * pitch + 4, label, "end", transform="rotate(-90)")
+            for at, label in enumerate(columns)
+        ]
+        pinned = Pinned(
+            Picture(names, height, left),
+            Picture(body, height, width, label=self._summary, numbers=self._numbers),
+            Picture([], low, left),
+            Picture(feet, low, width),
+        )
+        return Stack([pinned, Line("Each row attends to the columns.", "note")], "matrix")
+
+    def node_link(self) -> Part:
+        rows, columns, span = self.links.rows, self.links.columns, self._span
+        left, right = _margin(rows), _margin(columns)
+        starts, ends = (
+            [top + at * LINE_PITCH for at in range(len(side))]
+            for top, side in zip(self._tops, (rows, columns), strict=True)
+        )
+        steps = self._steps(self._line_levels, lambda r, c: f"M0 {starts[r]}L{span} {ends[c]}")
+        lines = (svg.path(d, "link", stroke_opacity=_opacity(level)) for level, d in steps)
+
+        def node(label: Label, y: int, first: bool, **place: int) -> str:
+            x, width = (-left, left) if first else (span, right)
+            return svg.group(
+                svg.rect(x, y - LINE_PITCH / 2, width, LINE_PITCH, "hit", rx=3),
+                _name(-6 if first else span + 6, y + 4, label, "end" * first),
+                data_tip=shorten(label.text, 300, LABEL_SIZE) or " ",
+                **{f"data_{name}": at for name, at in place.items()},  # type: ignore[arg-type]
+            )
+
+        shapes = [
+            svg.group(*lines, class_="levels"),
+            *(node(label, starts[at], True, row=at) for at, label in enumerate(rows)),
+            *(node(label, ends[at], False, column=at) for at, label in enumerate(columns)),
+        ]
+        height = max(len(rows), len(columns)) * LINE_PITCH
+        picture = Picture(shapes, height, span, left, right, self._summary, self._numbers)
+        floor = numbers.weight(FAINTEST_LINE * self.scale.top, 2)
+        note = f"Each word at the left attends to those at the right. Lines start from {floor}."
+        return Stack(
+            [Stack([picture], "scroll" if height > TALLEST else "stack"), Line(note, "note")],
+            "node-link",
+        )
+
+    def strongest(self, row: int) -> tuple[Label, float]:
+        count = len(self.links.columns)
+        own = self.cells[row * count : (row + 1) * count]
+        return self.links.columns[own.index(max(own))], self.links.weights[max(own)]
+
+    @cached_property
+    def _summary(self) -> str:
+        pairs = (
+            f"{label.text[:40]} to {self.strongest(at)[0].text[:40]}"
+            for at, label in enumerate(self.links.rows[:40])
+        )
+        # With every head at hand, the picture changes and these words would not.
+        return f"Strongest links: {'; '.join(pairs)}" if self.with_numbers else "The chosen head"
+
+    @cached_property
+    def _numbers(self) -> list[list[str | float]]:
+        if not self.with_numbers:
+            return []
+        weights, count = [float(f"{w:.2g}") for w in self.links.weights], len(self.links.columns)
+        headings = (f"{at}: {label.text}" for at, label in enumerate(self.links.columns, 1))
+        return [
+            ["from", *headings],
+            *(
+                [label.text, *(weights[byte] for byte in self.cells[at * count : (at + 1) * count])]
+                for at, label in enumerate(self.links.rows)
+            ),
+        ]
+
+    @cached_property
+    def _cell_levels(self) -> list[int]:
+        return [round(self.scale(weight) * LEVELS) for weight in self.links.weights]
+
+    @cached_property
+    def _line_levels(self) -> list[int]:
+        floor = FAINTEST_LINE * self.scale.top
+        pairs = zip(self._cell_levels, self.links.weights, strict=True)
+        return [max(level, 1) if weight >= floor > 0 else 0 for level, weight in pairs]
+
+    @property
+    def _pitch(self) -> int:
+        return 20 if max(len(self.links.rows), len(self.links.columns)) <= 22 else 14
+
+    @property
+    def _span(self) -> int:
+        return max(USUAL_WIDTH - _margin(self.links.rows) - _margin(self.links.columns), LEAST_SPAN)
+
+    @property
+    def _tops(self) -> list[int]:
+        """The middle of the first word on each side; the shorter side is centred."""
+        counts = len(self.links.rows), len(self.links.columns)
+        return [(max(counts) - count + 1) * LINE_PITCH // 2 for count in counts]
+
+    def _steps(
+        self, levels: Sequence[int], step: Callable[[int, int], str]
+    ) -> list[tuple[int, str]]:
+        paths: list[list[str]] = [[] for _ in range(LEVELS + 1)]
+        count = len(self.links.columns)
+        for at, byte in enumerate(self.cells):
+            if level := levels[byte]:
+                paths[level].append(step(*divmod(at, count)))
+        return [(level, "".join(paths[level])) for level in range(1, LEVELS + 1)]
+
+
+def _opacity(level: int) -> str:
+    return f"{level / LEVELS:.2g}"
+
+
+def _margin(labels: Sequence[Label]) -> int:
+    return label_margin((label.text for label in labels), WIDEST_LABEL)
+
+
+def _name(x: float, y: float, label: Label, align: str, **extra: str) -> str:
+    paint = f"{'quiet' * label.special} {align}".strip()
+    return svg.text(x, y, shorten(label.text, WIDEST_LABEL, LABEL_SIZE), paint, **extra)

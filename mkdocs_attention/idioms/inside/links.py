@@ -1,0 +1,94 @@
+"""`matrix` and `node-link`: what each word attends to, in one head or in a layer's mean."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from mkdocs_attention.drawing import numbers
+from mkdocs_attention.drawing.parts import Line, Part, Stack, Styled
+from mkdocs_attention.drawing.scale import CURVES, Scale
+from mkdocs_attention.idioms.base import Idiom, Scope, View
+from mkdocs_attention.idioms.inside.common import INDEX, LAYER, SHARED, each_document
+from mkdocs_attention.idioms.inside.link_marks import LinkMarks
+from mkdocs_attention.keys import Choice, Either, Key
+from mkdocs_attention.results.explanation import Case
+from mkdocs_attention.results.inside.links import Links
+from mkdocs_attention.results.inside.packing import pack, resolve_index
+from mkdocs_attention.text.words import fold
+
+ASSETS = (*SHARED, "links.js")
+PART = Key(
+    "part",
+    Choice("cross", "encoder", "decoder"),
+    "Which attention of a translation model; `cross` by default.",
+)
+SCALE = Key("scale", Choice(*CURVES), "How a weight maps to the strength of its mark.", "linear")
+HEAD = Key("head", Either(Choice("mean"), INDEX), "The head to show, from 0.", "mean")
+PARTS = {
+    "self": "Self-attention",
+    "cross": "Cross-attention",
+    "encoder": "The encoder's self-attention",
+    "decoder": "The decoder's self-attention",
+    "imported": "Computed elsewhere",
+}
+
+
+def translation_line(links: Links) -> Line | None:
+    if not links.translation:
+        return None
+    return Line([Styled("The model writes ", "quiet"), Styled(links.translation, "strong")])
+
+
+def provenance(links: Links, *details: str) -> Line:
+    unread = f"{numbers.counted(links.unread, 'word')} not read" if links.unread else ""
+    return Line(" · ".join(filter(None, [PARTS[links.part], *details, unread])), "note")
+
+
+def link_facts(marks: LinkMarks) -> dict[str, Any]:
+    """`link.WORD` is what a word attends to most, where it first occurs."""
+    facts: dict[str, Any] = {"layers": marks.links.depth, "heads": marks.links.heads}
+    if marks.links.translation:
+        facts["translation"] = marks.links.translation
+    for row, label in reversed(list(enumerate(marks.links.rows))):
+        column, weight = marks.strongest(row)
+        facts |= {f"link.{fold(label.text)}": column.text, f"strength.{fold(label.text)}": weight}
+    return facts
+
+
+def _draw(marks_of: Callable[[LinkMarks], Part], scope: Scope) -> View:
+    layer, head = scope.options["layer"], scope.options["head"]
+
+    def draw_one(case: Case, value: Any) -> View:
+        links = Links.decode(value, case.text)
+        cells = links.matrix(layer, head)
+        scale = Scale(links.weights[max(cells)], curve=scope.options["scale"])
+        marks = LinkMarks(links, cells, scale)
+        which = (
+            f"mean of {links.heads} heads"
+            if head == "mean"
+            else f"head {resolve_index('head', head, links.heads)}"
+        )
+        parts = [
+            translation_line(links),
+            marks_of(marks),
+            marks.legend(),
+            provenance(
+                links,
+                f"layer {resolve_index('layer', layer, links.depth)}" * (links.depth > 1),
+                which * (links.heads > 1),
+            ),
+        ]
+        data = {"links": marks.data | {"packed": pack(cells)}}
+        return View(Stack(parts, "links", data), link_facts(marks))
+
+    return each_document(scope, "links", {"layer": layer, "part": scope.options["part"]}, draw_one)
+
+
+def _idiom(title: str, help: str, marks_of: Callable[[LinkMarks], Part]) -> Idiom:
+    keys = (LAYER, HEAD, PART, SCALE)
+    draw = partial(_draw, marks_of)
+    return Idiom(title, help, keys, draw_block=draw, repeats="model", assets=ASSETS)
+
+
+MATRIX = _idiom("Matrix", "A cell for the attention from each word to each.", LinkMarks.matrix)
+NODE_LINK = _idiom("Node-link", "Lines from each word to those it attends to.", LinkMarks.node_link)

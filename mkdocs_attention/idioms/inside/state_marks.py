@@ -1,0 +1,161 @@
+"""The chart and the rows of `states`. `assets/states.js` draws them anew for each selection."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+from mkdocs_attention.drawing import header, numbers, svg
+from mkdocs_attention.drawing.axes import LABEL_SIZE
+from mkdocs_attention.drawing.measure import most_width, shorten
+from mkdocs_attention.drawing.parts import Part, Picture, Stack
+from mkdocs_attention.drawing.word_marks import strength_style
+from mkdocs_attention.results.explanation import Case
+from mkdocs_attention.results.inside.states import ZERO, Phrase, States
+
+WIDEST_WORD, WIDEST_TAG, AXIS = 130, 70, 38
+GEOMETRY = {"chart": 150, "word": 22, "track": 15, "lead": 150, "room": 600, "title": 16}
+"""In pixels: three heights, the context before a match, the usual width, a match's title."""
+
+
+@dataclass(frozen=True)
+class Text:
+    """One document's words, with their tracks and the room that each takes."""
+
+    case: Case
+    states: States
+    tracks: Mapping[str, Sequence[str]]
+
+    @cached_property
+    def words(self) -> list[str]:
+        whole = (self.case.text[start:end] for start, end in self.states.spans)
+        return [shorten(word, WIDEST_WORD, LABEL_SIZE) for word in whole]
+
+    @cached_property
+    def tags(self) -> list[list[str]]:
+        return [[shorten(tag, WIDEST_TAG, 10) for tag in track] for track in self.tracks.values()]
+
+    @cached_property
+    def edges(self) -> list[int]:
+        widths = (
+            max([most_width(word, LABEL_SIZE), *(most_width(tag, 10) for tag in tags), 12]) + 6
+            for word, *tags in zip(self.words, *self.tags, strict=True)
+        )
+        return list(accumulate(map(round, widths), initial=0))
+
+    @property
+    def name(self) -> str:
+        return header.name(self.case, 260)
+
+    def quote(self, phrase: Phrase) -> str:
+        spans = self.states.spans
+        return self.case.text[spans[phrase.start][0] : spans[phrase.end - 1][1]]
+
+    def around(self, phrase: Phrase) -> range:
+        """The phrase, with as much context as the usual width holds."""
+        edges, origin = self.edges, self.edges[phrase.start] - GEOMETRY["lead"]
+        first = next(at for at, edge in enumerate(edges) if edge >= origin)
+        last = max(at for at, edge in enumerate(edges) if edge <= origin + GEOMETRY["room"])
+        return range(first, max(last, phrase.end))
+
+
+@dataclass(frozen=True)
+class Chart(Part):
+    """On a page the lines scroll, and their axis stays."""
+
+    axis: Picture
+    lines: Picture
+
+    def html(self) -> str:
+        return Stack([self.axis, Stack([self.lines], "scroll")], "chart").html()
+
+    def still(self) -> Part:
+        axis = svg.group(*self.axis.shapes, at=(-AXIS, 0))
+        return replace(self.lines, shapes=[axis, *self.lines.shapes], left=AXIS)
+
+
+@dataclass(frozen=True)
+class StateMarks:
+    texts: Sequence[Text]
+    counts: Sequence[Sequence[int]]
+    """By document and word: how many of the selected units are on."""
+    selected: Sequence[int]
+    threshold: int
+    reach: int
+    """In steps: the chart runs this far each side of zero."""
+
+    def chart(self, phrase: Phrase) -> Chart:
+        text, height = self.texts[phrase.document], GEOMETRY["chart"]
+        shown, states = text.around(phrase), text.states
+        origin = text.edges[shown.start]
+        width = text.edges[shown.stop] - origin
+        middles = [(text.edges[at] + text.edges[at + 1]) // 2 - origin for at in shown]
+
+        def curve(unit: int) -> str:
+            values = (states.values[at * states.units + unit] - ZERO for at in shown)
+            points = [f"{x} {self._y(value)}" for x, value in zip(middles, values, strict=True)]
+            return f"M{' '.join(points)}h.1"
+
+        others = sorted(set(range(states.units)) - set(self.selected))
+        left, level = text.edges[phrase.start] - origin, self._y(self.threshold)
+        shapes = [
+            svg.rect(left, 0, text.edges[phrase.end] - origin - left, height, "track"),
+            svg.path("".join(map(curve, others)), "unit"),
+            svg.path("".join(map(curve, self.selected)), "unit on"),
+            svg.line(0, level, width, level, "whisker dashed"),
+            *self._words(phrase, shown, origin, height + 2),
+        ]
+        label = f"Each unit's value around “{shorten(text.quote(phrase), 400, LABEL_SIZE)}”"
+        lines = Picture(shapes, height + 2 + self._row_height, width, label=label)
+        return Chart(self._axis(), lines)
+
+    def _axis(self) -> Picture:
+        step, tracks = self.texts[0].states.step, self.texts[0].tracks
+        top = GEOMETRY["chart"] + 2 + GEOMETRY["word"]
+        shapes = [
+            svg.text(34, self._y(value / step) + 4, numbers.weight(value), "quiet small end")
+            for value in numbers.ticks(-self.reach * step, self.reach * step, 5)
+        ]
+        for at, name in enumerate(tracks):
+            y = top + at * GEOMETRY["track"] + 11
+            shapes.append(svg.text(34, y, shorten(name, 34, 10), "quiet tiny end"))
+        return Picture(shapes, GEOMETRY["chart"] + 2 + self._row_height, AXIS)
+
+    def match(self, phrase: Phrase, shared: int, union: int) -> Picture:
+        """Every match starts at the same place, so that their words and tracks line up."""
+        text, top = self.texts[phrase.document], GEOMETRY["title"]
+        shown, origin = text.around(phrase), text.edges[phrase.start] - GEOMETRY["lead"]
+        title = f"{shared} shared, {union} in all · {text.name}"
+        shapes = [
+            svg.text(GEOMETRY["lead"], 11, title, "quiet small"),
+            *self._words(phrase, shown, origin, top),
+        ]
+        width = max(text.edges[shown.stop] - origin, GEOMETRY["room"])
+        label = f"“{shorten(text.quote(phrase), 400, LABEL_SIZE)}”: {title}"
+        return Picture(shapes, top + self._row_height, width, label=label)
+
+    @property
+    def _row_height(self) -> int:
+        return GEOMETRY["word"] + GEOMETRY["track"] * len(self.texts[0].tracks)
+
+    def _y(self, steps: float) -> int:
+        share = min(max(steps / self.reach, -1), 1)
+        return int(4 + (GEOMETRY["chart"] - 8) * (1 - share) / 2 + 0.5)
+
+    def _words(self, phrase: Phrase, shown: range, origin: int, top: int) -> list[str]:
+        """Each word on its cell of the strip, over its tags; and a rule under the phrase."""
+        text, height, shapes = self.texts[phrase.document], GEOMETRY["word"], []
+        for at in shown:
+            left, right = text.edges[at] - origin, text.edges[at + 1] - origin
+            middle, inside = (left + right) / 2, phrase.start <= at < phrase.end
+            style = strength_style(self.counts[phrase.document][at] / (len(self.selected) or 1))
+            shapes += [
+                svg.rect(left, top, right - left - 1, height - 3, "wash", style=style),
+                svg.text(middle, top + 14, text.words[at], "middle strong" if inside else "middle"),
+            ]
+            for row, tags in enumerate(text.tags):
+                y = top + height + row * GEOMETRY["track"] + 11
+                paint = "tiny middle" if inside else "tiny middle quiet"
+                shapes += [svg.text(middle, y, tags[at], paint)] * bool(tags[at])
+        left, right = text.edges[phrase.start] - origin, text.edges[phrase.end] - origin
+        return [*shapes, svg.rect(left, top + height - 3, right - left - 1, 2, "ink")]

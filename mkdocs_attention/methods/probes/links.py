@@ -1,0 +1,130 @@
+"""Every head's attention from each unit to each, within a text or from its translation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.methods.probes.pooling import finite, first_window, membership
+from mkdocs_attention.methods.task import Options, Task
+from mkdocs_attention.models.base import Floats, Model
+from mkdocs_attention.models.pairs import segment_spans
+from mkdocs_attention.models.transformer.model import Transformer
+from mkdocs_attention.models.transformer.translator import Translator
+from mkdocs_attention.results.inside.links import FULL, check_size
+from mkdocs_attention.results.inside.packing import pack, resolve_index
+from mkdocs_attention.text.passage import Passage
+from mkdocs_attention.text.words import count_words
+
+LARGEST_DRIFT = 0.01
+
+
+@dataclass(frozen=True)
+class Side:
+    """The rows or the columns: units and special tokens, in the model's order."""
+
+    labels: list[str | tuple[int, int]]
+    members: Floats
+    unread: int
+
+    @classmethod
+    def of(cls, task: Task, model: Transformer | Translator, offset: int = 0) -> "Side":
+        """`offset` is where the task's text starts in the whole."""
+        window, name = task.window, model.tokens.backend.id_to_token
+        groups: dict[tuple[int, ...], str | tuple[int, int]] = {
+            (at,): name(window.ids[at]) for at, span in enumerate(window.spans) if span is None
+        }
+        for unit in task.units:
+            groups[unit.tokens] = (unit.span[0] + offset, unit.span[1] + offset)
+        order = sorted(groups, key=min)
+        return cls([groups[g] for g in order], membership(order, len(window.ids)), _unread(task))
+
+
+def probe(model: Model, passages: Sequence[Passage], options: Options) -> Iterator[dict[str, Any]]:
+    if not isinstance(model, Transformer | Translator):
+        raise AttentionError(
+            "This idiom needs a transformer, whose tokens attend to each other, or a matrix "
+            "computed elsewhere.",
+            key="model",
+        )
+    for passage in passages:
+        if isinstance(model, Translator):
+            yield _of_translation(model, passage, options)
+            continue
+        if options["part"]:
+            raise AttentionError("'part' is for a translation model.", key="part")
+        task = first_window(model, passage, options["unit"])
+        side = Side.of(task, model)
+        check_size(1, len(side.labels), len(side.labels))
+        weights = model.self_attention(task.window)[0]
+        yield _value(weights, side, side, options) | {"part": "self", "unread": side.unread}
+
+
+def _of_translation(model: Translator, passage: Passage, options: Options) -> dict[str, Any]:
+    part, unit = options["part"] or "cross", options["unit"]
+    first, *second = (passage.text[start:end] for start, end in segment_spans(passage))
+    source = first_window(model, Passage(first, passage.body_at), unit)
+    read = Side.of(source, model)
+    check_size(1, len(read.labels), 1)
+    if part == "encoder":
+        weights = model.attention_of(part, source.window, source.window)
+        return _value(weights, read, read, options) | {"part": part, "unread": read.unread}
+    if not (second or options["inline"]):
+        raise AttentionError(
+            "A translation model needs the translation, in the corpus's 'text_pair' column. It "
+            "writes its own only for a block's 'text', since the store holds no corpus's text."
+        )
+    translation = "" if second else model.translate(source.window)
+    target = first_window(model, Passage(second[0] if second else translation), unit)
+    offset = passage.pair_at or len(passage.text)
+    rows, columns = Side.of(target, model, offset), read
+    if part == "decoder":
+        # Each step sees the start token and what was written before.
+        ids, spans = [model.start, *target.window.ids[:-1]], [None, *target.window.spans[:-1]]
+        shifted = replace(target.window, ids=ids, spans=spans)
+        columns = Side.of(replace(target, window=shifted), model, offset)
+    value = _value(model.attention_of(part, source.window, target.window), rows, columns, options)
+    return value | {"part": part, "unread": read.unread + rows.unread, "translation": translation}
+
+
+def _unread(task: Task) -> int:
+    """The words in the gaps between units."""
+    text = task.window.passage.text
+    edges = [0, *(edge for unit in task.units for edge in unit.span), len(text)]
+    return sum(count_words(text[a:b]) for a, b in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _value(weights: Floats, rows: Side, columns: Side, options: Options) -> dict[str, Any]:
+    """Attention to a word is the sum over its tokens, and from a word their mean."""
+    depth, heads = weights.shape[:2]
+    asked = options["layer"]
+    layers = list(range(depth)) if asked is None else [resolve_index("layer", asked, depth)]
+    check_size(len(layers) * heads, len(rows.labels), len(columns.labels))
+    means = rows.members / rows.members.sum(axis=1, keepdims=True)
+    pooled = finite(means @ weights[layers] @ columns.members.T)
+    return {
+        "rows": rows.labels,
+        "columns": columns.labels,
+        "packed": pack(quantise(pooled).tobytes()),
+        "layers": layers,
+        "depth": depth,
+        "heads": heads,
+    }
+
+
+def quantise(weights: Floats) -> NDArray[np.uint8]:
+    """Square roots in 8 bits, such that each row keeps its sum to within `LARGEST_DRIFT`."""
+    exact = (weights.clip(0, 1) * FULL**2).reshape(-1, weights.shape[-1]).astype(np.float64)
+    cells = np.sqrt(exact).round()
+    # An even row rounds the same way in every cell. There, each cell takes up the error so far.
+    drifting = np.abs((cells**2 - exact).sum(axis=1)) > LARGEST_DRIFT * FULL**2
+    owed = np.zeros(drifting.sum())
+    for column, wanted in enumerate(exact[drifting].T):
+        low, high = np.floor(np.sqrt(wanted)), np.ceil(np.sqrt(wanted))
+        chosen = np.where(wanted + owed > (low**2 + high**2) / 2, high, low)
+        cells[drifting, column] = chosen
+        owed += wanted - chosen**2
+    return cells.astype(np.uint8).reshape(weights.shape)

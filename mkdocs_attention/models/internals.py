@@ -1,0 +1,88 @@
+"""What goes on within the LSTM or a transformer, as it reads one window."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.models.base import Floats, Model, Window
+from mkdocs_attention.models.lstm.model import LSTMModel
+from mkdocs_attention.models.transformer.model import Transformer
+
+
+def state_size(model: Model) -> int:
+    if isinstance(model, LSTMModel):
+        return 2 * model.network.shape.hidden
+    return int(_transformer(model).network.config.hidden_size)
+
+
+@torch.no_grad()
+def hidden_states(model: Model, window: Window) -> list[Floats]:
+    """For each layer, its output [token, unit]."""
+    if isinstance(model, LSTMModel):
+        return _arrays([_lstm_states(model, window)[0]])
+    return _arrays(_transformer(model).run(window, output_hidden_states=True).hidden_states[1:])
+
+
+@torch.no_grad()
+def neurons(model: Model, window: Window) -> list[Floats]:
+    """For each layer, how strongly [token, neuron] fires; never below zero.
+
+    A transformer's are the wide part of its feed-forward blocks. The LSTM's units swing both
+    ways, so each counts as two neurons.
+    """
+    if isinstance(model, LSTMModel):
+        states = _lstm_states(model, window)[0]
+        return _arrays([torch.cat([states, -states], dim=-1).relu()])
+    transformer, fired = _transformer(model), list[Tensor]()
+    config = transformer.network.config
+    hooks = [
+        module.register_forward_pre_hook(lambda _, inputs: fired.append(inputs[0].relu()))
+        for module in transformer.network.modules()
+        if _narrows(module, config.hidden_size)
+    ]
+    try:
+        transformer.run(window)
+    finally:
+        for hook in hooks:
+            hook.remove()
+    by_token = [layer for layer in fired if layer.shape[:-1] == (1, len(window.ids))]
+    if len(by_token) != config.num_hidden_layers:
+        raise AttentionError(f"Cannot find the neurons of this '{config.model_type}' model.")
+    return _arrays(by_token)
+
+
+@torch.no_grad()
+def embedding(model: Model, window: Window) -> Floats:
+    """The one vector that the classifier decides from."""
+    if isinstance(model, LSTMModel):
+        return _arrays([model.network.pool(*_lstm_states(model, window))])[0]
+    return _transformer(model).readout(window) @ hidden_states(model, window)[-1]
+
+
+def _lstm_states(model: LSTMModel, window: Window) -> tuple[Tensor, Tensor]:
+    lengths = torch.tensor([len(window.ids)], device=model.device)
+    return model.network.states(model.embed(window)[0][None], lengths), lengths
+
+
+def _transformer(model: Model) -> Transformer:
+    if not isinstance(model, Transformer) or model.network.config.is_encoder_decoder:
+        raise AttentionError(
+            "This idiom looks inside the model, so it needs one from 'train', or a Hugging Face "
+            "classifier that is an encoder or a decoder alone.",
+            key="model",
+        )
+    return model
+
+
+def _narrows(module: Any, width: int) -> bool:
+    if isinstance(module, nn.Linear):
+        return module.in_features > module.out_features == width
+    # GPT-2's own kind of linear layer.
+    return type(module).__name__ == "Conv1D" and bool(module.nx > module.nf == width)
+
+
+def _arrays(batches: Sequence[Tensor]) -> list[Floats]:
+    return [batch[0].cpu().numpy() for batch in batches]

@@ -1,0 +1,82 @@
+"""A model that writes one text from another. It has attention to show, and no classes."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.models.base import Flags, Floats, Model, Window
+from mkdocs_attention.models.device import choose_device
+from mkdocs_attention.models.transformer.loading import length_limit, read_folder, silence
+from mkdocs_attention.models.transformer.tokens import Tokens
+from mkdocs_attention.results.model_info import ModelInfo
+from mkdocs_attention.text.passage import Passage, clean
+from mkdocs_attention.text.units import Unit
+
+# Families that need no code of a language to start writing.
+ARCHITECTURES = [f"{name}ForConditionalGeneration" for name in ("T5", "MT5", "Bart")]
+MOST_WRITTEN = 256
+
+
+def is_translator(folder: Path) -> bool:
+    """A damaged configuration is for `read_folder` to report."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        config = json.loads((folder / "config.json").read_bytes())
+        return config["architectures"][0] in ARCHITECTURES
+    return False
+
+
+class Translator(Model):
+    def __init__(self, folder: Path, device: str) -> None:
+        network, self.tokenizer = read_folder(folder, writes=True)
+        self.device = choose_device(device)
+        self.network = network.to(self.device)
+        self.info = ModelInfo(labels=())
+        self.tokens = Tokens(self.tokenizer, length_limit(network, self.tokenizer))
+        self.start: int = network.config.decoder_start_token_id
+
+    def windows(self, passage: Passage) -> Iterator[Window]:
+        return self.tokens.windows(passage)
+
+    def logits(self, windows: Sequence[Window]) -> Floats:
+        raise AttentionError(
+            "This model writes text, and has no trained head for classifying it. "
+            "It goes with the idioms 'matrix', 'node-link' and 'heads'.",
+            key="idiom",
+        )
+
+    def logits_keeping(
+        self, window: Window, units: Sequence[Unit], keep: Flags, precision: str
+    ) -> Floats:
+        return self.logits([window])
+
+    def translate(self, source: Window) -> str:
+        """The likeliest token at each step."""
+        most = min(MOST_WRITTEN, self.tokens.limit - 1)
+        with silence():
+            (ids,) = self.network.generate(
+                self._batch(source.ids), num_beams=1, do_sample=False, max_new_tokens=most
+            )
+        written = clean(self.tokenizer.decode(ids, skip_special_tokens=True)).strip()
+        if not written or len(ids) > most:
+            fault = f"had not finished after {most} tokens" if written else "wrote nothing"
+            raise AttentionError(f"The model {fault}. Give the translation as 'text_pair'.")
+        return written
+
+    def attention_of(self, part: str, source: Window, target: Window) -> Floats:
+        """[layer, head, query, key]. A decoder's query is the step that writes that token."""
+        with silence():
+            output = self.network(
+                input_ids=self._batch(source.ids),
+                decoder_input_ids=self._batch([self.start, *target.ids[:-1]]),
+                output_attentions=True,
+                use_cache=False,
+            )
+        return torch.cat(list(output[f"{part}_attentions"])).cpu().numpy()
+
+    def _batch(self, ids: Sequence[int]) -> Any:
+        return torch.tensor([ids], device=self.device)

@@ -1,0 +1,1 @@
+"""What probes find inside a model, decoded without numpy."""

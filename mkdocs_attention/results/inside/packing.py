@@ -1,0 +1,36 @@
+"""Bytes and spans as JSON values, for the store and for pages."""
+
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, pairwise
+
+from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.text.words import Span
+
+
+def pack(values: bytes) -> str:
+    # The numbers seldom repeat in runs, so the filtered strategy is both smaller and quicker.
+    packer = zlib.compressobj(strategy=zlib.Z_FILTERED, memLevel=9)
+    return b64encode(packer.compress(values) + packer.flush()).decode()
+
+
+def unpack(packed: str) -> bytes:
+    return zlib.decompress(b64decode(packed))
+
+
+def pack_spans(spans: Iterable[Span]) -> list[int]:
+    return [int(after - before) for before, after in pairwise(chain([0], *spans))]
+
+
+def unpack_spans(steps: Sequence[int]) -> list[Span]:
+    edges = list(accumulate(steps))
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def resolve_index(key: str, index: int, count: int) -> int:
+    """The place of a `layer` or `head`, where negative counts from the end."""
+    if not -count <= index < count:
+        has = f"one {key}, number 0" if count == 1 else f"{count} {key}s, from 0 to {count - 1}"
+        raise AttentionError(f"There is no {key} {index}: the model has {has}.", key=key)
+    return index % count
