@@ -174,6 +174,14 @@
     event.preventDefault();
   }
 
+  /** A site's page only names the script that does it, which is fetched at the first use. */
+  function download(button) {
+    const save = () => window.mkdocsAttention.download(button.closest(".attention"), button.dataset.save);
+    if (window.mkdocsAttention.download) return save();
+    const { src } = document.querySelector('script[src*="assets/attention/download."]');
+    document.head.append(Object.assign(document.createElement("script"), { src, onload: save }));
+  }
+
   const on = (type, listener) => document.addEventListener(type, listener, true);
   // Moves, not entries: scrolling under a resting pointer must not undo the keyboard's choice.
   on("pointermove", (event) => event.pointerType === "touch" || pointAt(event));
@@ -181,6 +189,7 @@
   on("click", (event) => {
     pointAt(event);
     if (current && getSelection().isCollapsed) activate(current);
+    if (within(event, ".attention-save [data-save]")) download(event.target);
   });
   on("focusin", (event) => {
     if (within(event, "[data-lights]")) pointAt(event);

@@ -3,8 +3,7 @@
 (() => {
   const shared = window.mkdocsAttention;
   if (shared.download) return;
-  shared.download = true;
-  const { all, on, within } = shared;
+  const { all } = shared;
   const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
 
   // The numbers: the same table as fixed/numbers.py writes.
@@ -205,10 +204,7 @@
     return new XMLSerializer().serializeToString(root);
   }
 
-  on("click", (event) => {
-    const format = within(event, ".attention-save [data-save]")?.dataset.save;
-    if (!format) return;
-    const figure = within(event, ".attention");
+  shared.download = (figure, format) => {
     const body = figure.querySelector(".attention-body");
     const file = format === "svg" ? new Blob([svg(body)], { type: "image/svg+xml" }) : new Blob(["\ufeff", csv(body)], { type: "text/csv" });
     const link = document.createElement("a");
@@ -216,5 +212,5 @@
     link.download = `${figure.id || figure.dataset.idiom.replaceAll(" ", "-")}.${format}`;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  });
+  };
 })();

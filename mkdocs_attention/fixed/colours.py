@@ -61,9 +61,10 @@ def _colour(token: Any, current: Colour) -> Colour:
             origin, words = _colour(words[1], current), words[2:]
             light, a, b = _to_lab(origin.rgb)
             channels = {"l": light, "c": hypot(a, b), "h": degrees(atan2(b, a))}
+            channels["alpha"] = origin.alpha
         light, chroma, hue, *alpha = (_term(word, channels) for word in words if word != "/")
         lab = light, chroma * cos(radians(hue)), chroma * sin(radians(hue))
-        return Colour(_to_rgb(lab), *alpha)
+        return Colour(_to_rgb(lab), alpha[0] if alpha else channels.get("alpha", 1))
     if name == "color-mix":
         (_, space), (first, *share), (second, *_) = _arguments(token.arguments)
         amount = _term(share[0], {}) if share else 0.5

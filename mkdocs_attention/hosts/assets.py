@@ -8,6 +8,11 @@ from mkdocs_attention.blocks.drawing import asset_text
 from mkdocs_attention.files import write_atomically
 
 
+def script_type(name: str) -> str:
+    """A browser fetches no script of type `text/plain`; attention.js does, when it is needed."""
+    return "text/plain" if "download." in name else "text/javascript"
+
+
 def asset_path(name: str) -> str:
     """The content's hash is in the name, so that no reader keeps an old script."""
     stem, suffix = name.split(".")

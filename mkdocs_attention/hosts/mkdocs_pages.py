@@ -10,7 +10,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url, write_file
 
 from mkdocs_attention.blocks.drawing import BASE_ASSETS
-from mkdocs_attention.hosts.assets import asset_path, write_assets
+from mkdocs_attention.hosts.assets import asset_path, script_type, write_assets
 from mkdocs_attention.hosts.deferred import defer
 
 _OPENING = '<figure class="attention"'
@@ -57,7 +57,7 @@ class FigurePages(BasePlugin):  # type: ignore[type-arg]
         links = "".join(
             f'<link rel="stylesheet" href="{url}">'
             if url.endswith(".css")
-            else f'<script defer src="{url}"></script>'
+            else f'<script defer src="{url}" type="{script_type(url)}"></script>'
             for url in urls
         )
         return output.replace(_OPENING, links + _OPENING, 1)

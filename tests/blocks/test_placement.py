@@ -89,7 +89,7 @@ def test_the_extension_works_alone(site, monkeypatch, extensions):
         assert [len(soup.select(name)) for name in ("figure", "style", "script", "pre")] == [
             2,
             1,
-            1,
+            2,
             1,
         ]
     assert converter.reset().convert("Plain") == "<p>Plain</p>"

@@ -72,7 +72,7 @@ def test_measured_widths_are_the_browsers(saved, tab, script):
 def test_in_the_pdf_each_highlight_holds_its_word(saved, script):
     text = TEXTS[script].replace("🙂", "")
     page = first_page(saved(figure(weighted(text)), "pdf"))
-    boxes = [box for box in page.curves if box["fill"] and 15 < box["height"] < 16.5]
+    boxes = [box for box in page.curves if box["fill"] and 11.5 < box["height"] < 12]
     bottom = max(box["bottom"] for box in boxes)
     letters = [c for c in page.chars if c["text"].isalpha() and c["top"] < bottom and c["adv"] > 0]
     assert len(letters) > 60

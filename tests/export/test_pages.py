@@ -118,6 +118,7 @@ def test_every_idiom_downloads_what_export_writes(pages, visit, draw, tab):
 
 def test_a_download_follows_the_readers_pick_from_one_tab_stop(pages, visit):
     page = visit(pages("index"), color_scheme="dark")
+    assert not page.evaluate("'download' in mkdocsAttention")
     page.select_option("#picked [data-pick=document]", index=1)
     page.select_option("#picked [data-pick=idiom]", index=1)
     assert page.locator("#picked .attention-save :is(summary, button):visible").count() == 1

@@ -16,10 +16,11 @@ def test_figures_stay_out_of_search_and_other_pages_load_nothing(site, theme):
     assert "Before" in index and "Afterwards" in index and "awful" not in index
     assert "awful" in built.soup.figure.text
     assert "assets/attention" not in (built.folder / "plain/index.html").read_text()
-    assert (
-        sorted(p.name.split(".")[0] for p in built.folder.glob("assets/attention/*"))
-        == ["attention"] * 2
-    )
+    assert sorted(p.name.split(".")[0] for p in built.folder.glob("assets/attention/*")) == [
+        "attention",
+        "attention",
+        "download",
+    ]
 
 
 def test_serve_follows_models_and_corpora_and_survives_errors(site):
