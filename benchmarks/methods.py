@@ -11,6 +11,7 @@ also sorts their texts by length, which neither library does by itself.
 The column r compares our weights with a reference that uses neither our forward pass nor our
 batching: a converged run of Captum for integrated gradients, and for the others our regression
 over the same samples, scored by the peers' function. `--no-accuracy` skips that work.
+Captum may not converge on the LSTM's long texts, so its own residual stands beside r.
 """
 
 import argparse
@@ -47,7 +48,7 @@ from mkdocs_attention.text.words import find_words
 HERE = Path(__file__).parent
 SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 CAPTUM_STEPS = 50
-CONVERGED_STEPS = {"distilbert": 96, "lstm": 600}
+CONVERGED_STEPS = {"distilbert": 96, "lstm": 1000}
 SAMPLES = {"lime": 300, "shap": 500}
 
 
@@ -214,6 +215,9 @@ def compare(peer, name, method, tokens, arguments):
     if arguments.accuracy:
         expected = reference(peer, task, method, effort, CONVERGED_STEPS[name])
         accuracy = f"{np.corrcoef(found.weights, expected)[0, 1]:.4f}"
+        if method == "integrated-gradients":
+            change = found.evidence["log_odds"] - found.evidence["baseline_log_odds"]
+            accuracy += f" ({abs(expected.sum() / change - 1):.1%})"
     evidence = found.evidence
     cells = [name, method, tokens, f"{evidence['log_odds']:.1f}", effort, f"{theirs:.3g}"]
     cells += [evidence.get("steps") or evidence["samples"], f"{ours:.3g}", evidence["precision"]]

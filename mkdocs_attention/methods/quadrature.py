@@ -16,7 +16,9 @@ Probe = Callable[[Floats], tuple[Floats, Floats]]
 
 FIRST_POINTS = (5, 17)
 MOST_POINTS = 128
-# Where the score jumps, or only rounding is left, halving further would never help.
+# An interval this narrow that still holds an error holds a cliff.
+NARROW = 2**-10
+# Below this, float32 can hardly tell the inputs apart.
 NARROWEST = 1e-5
 RESIDUAL = 0.02
 LOCAL_ERROR = 0.06
@@ -44,8 +46,7 @@ def adaptive(probe: Probe, cheap_points: int) -> tuple[Floats, Floats]:
         weights, errors = _estimate(points, scores, slopes)
         settled = np.linalg.norm(errors) < LOCAL_ERROR
         converged = settled and residual(weights, scores[-1] - scores[0]) < RESIDUAL
-        jumps = np.diff(points)[errors.argmax()] < NARROWEST
-        if converged or jumps or len(points) >= MOST_POINTS:
+        if converged or not errors.any() or len(points) >= MOST_POINTS:
             return weights, scores
         worst = np.flatnonzero(errors >= NEARLY_WORST * errors.max())[: MOST_POINTS - len(points)]
         middles = (points[worst] + points[worst + 1]) / 2
@@ -56,12 +57,35 @@ def adaptive(probe: Probe, cheap_points: int) -> tuple[Floats, Floats]:
 
 
 def _estimate(points: Floats, scores: Floats, slopes: Floats) -> tuple[Floats, Floats]:
-    """The integral of a cubic through the points, and each interval's relative error."""
-    widths = np.diff(points)[:, None]
-    bends = widths**2 / 12 * np.diff(np.gradient(slopes, points, axis=0, edge_order=2), axis=0)
-    pieces = widths * (slopes[1:] + slopes[:-1]) / 2 - bends
-    weights, changes = pieces.sum(axis=0), np.diff(scores)
+    """The integral, and each interval's relative error where halving could lessen it."""
+    widths, changes = np.diff(points), np.diff(scores)
+    # A cubic through the points: the trapezoid rule, less a term for the curvature.
+    turns = np.diff(np.gradient(slopes, points, axis=0, edge_order=2), axis=0)
+    bends = widths[:, None] ** 2 / 12 * turns
+    pieces = widths[:, None] * (slopes[1:] + slopes[:-1]) / 2 - bends
+    missed = changes - pieces.sum(axis=1)
+    bent = np.linalg.norm(bends, axis=1)
+    if widths.min() < NARROW:
+        steep, doubt = _across_cliffs(changes, slopes)
+        cliffs = (widths < NARROW) & (doubt < np.hypot(missed, bent))
+        pieces[cliffs], missed[cliffs], bent[cliffs] = steep[cliffs], 0, doubt[cliffs]
+    weights = pieces.sum(axis=0)
     # Tokens' errors can cancel in the sum, so the curvature of each counts too.
-    missed = (changes - pieces.sum(axis=1)) / max(np.abs(changes).sum(), NEGLIGIBLE)
-    bent = np.linalg.norm(bends, axis=1) / max(float(np.linalg.norm(weights)), NEGLIGIBLE)
-    return weights, np.hypot(missed, bent)
+    errors = np.hypot(
+        missed / max(np.abs(changes).sum(), NEGLIGIBLE),
+        bent / max(float(np.linalg.norm(weights)), NEGLIGIBLE),
+    )
+    return weights, errors * (widths >= NARROWEST)
+
+
+def _across_cliffs(changes: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+    """Each interval's change, shared among the tokens as the slopes at its ends are; and the doubt.
+
+    On a long text an LSTM's state can flip within a sliver of the path, where no point will ever
+    land. But the tokens share the slope alike all across such a cliff.
+    """
+    totals = slopes.sum(axis=1)
+    shares = slopes / np.where(totals == 0, 1, totals)[:, None]
+    monotone = (totals[:-1] * changes > 0) & (totals[1:] * changes > 0)
+    doubt = np.abs(changes) * np.linalg.norm(np.diff(shares, axis=0), axis=1) / 2
+    return changes[:, None] * (shares[1:] + shares[:-1]) / 2, np.where(monotone, doubt, np.inf)

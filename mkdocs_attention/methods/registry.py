@@ -46,7 +46,7 @@ METHODS = {
     "attention": Method("attention", 1, False, (LAYER, HEAD)),
     "rollout": Method("rollout", 1, False),
     "gradient": Method("gradient", 1, True),
-    "integrated-gradients": Method("integrated_gradients", 1, True, (STEPS, PRECISION)),
+    "integrated-gradients": Method("integrated_gradients", 2, True, (STEPS, PRECISION)),
     "lrp": Method("lrp", 1, True),
     "occlusion": Method("occlusion", 1, True),
     "lime": Method("lime", 1, True, (SAMPLES, SEED, PRECISION)),

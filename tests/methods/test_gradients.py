@@ -82,6 +82,16 @@ def test_a_narrow_decision_is_found_with_few_points():
     assert quadrature.residual(quadrature.gauss_legendre(probe, 30), 11) > 0.3
 
 
+def test_a_cliff_too_steep_for_any_point_is_shared_as_its_flanks_are():
+    def probe(points):
+        away = (points - 0.0337) / 1e-7
+        slope = 1e7 / (1 + away**2) / np.pi
+        tokens = [3 * slope, -slope, np.full_like(points, 0.5)]
+        return 2 * np.arctan(away) / np.pi + points / 2, np.column_stack(tokens)
+
+    assert quadrature.adaptive(probe, 0)[0] == approx([3, -1, 0.5], abs=0.05)
+
+
 def test_an_integral_that_cannot_converge_stops_and_shows_its_residual():
     def jump(points):
         return (points > 0.3) * 1.0, np.zeros((len(points), 2))
