@@ -110,7 +110,8 @@ def figure(
     made = [(item, item.origin if isinstance(item, Explained) else None) for item in given]
     block = partial(block_for, made, {"idiom": idiom} | keys)
     subject = GivenExplanations([_in_unit(item, keys.get("unit")) for item in given])
-    drawing = Drawing.of(spec, subject, download=spec["download"] is not False)
+    source = "\n".join(block().split("\n")[1:-1]) if spec["reveal"] else None
+    drawing = Drawing.of(spec, subject, source, download=spec["download"] is not False)
     for broken in drawing.broken_claims():
         raise broken
     return Figure(drawing, block)

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 
 from mkdocs_attention.drawing.markup import escape, tag
 
+Numbers = Sequence[Sequence[str | float]]
+"""Headings, and then rows."""
+
 
 class Part(ABC):
     @abstractmethod
@@ -69,8 +72,8 @@ class Picture(Part):
     right: float = 0
     label: str = ""
     """What a screen reader says; a picture without one is decoration."""
-    numbers: Sequence[Sequence[str | float]] = ()
-    """Headings and rows for the reader to download; without them, its marks' tips serve."""
+    numbers: Numbers = ()
+    """For the reader to download; without them, its marks' tips serve."""
 
     @property
     def table(self) -> list[list[str | float]]:

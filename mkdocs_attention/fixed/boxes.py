@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 
+@lru_cache(maxsize=8192)
 def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:.10g}"
 

@@ -68,7 +68,7 @@ def convert(sheet: Sheet, format: str) -> bytes:
     return bytes(compiler.compile(format=format, ppi=DOTS_PER_INCH, pdf_tags=False))
 
 
-def _runs(sheet: Sheet, names: Names) -> Iterator[dict[str, object]]:
+def _runs(sheet: Sheet, names: Names) -> Iterator[Mapping[str, object]]:
     left, top, across, _ = map(float, sheet.root.attrib["viewBox"].split())
     zoom = sheet.width * POINTS_PER_PIXEL / across
     for text, start, unit, opacity in placed_texts(sheet.root):

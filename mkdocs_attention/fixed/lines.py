@@ -60,7 +60,10 @@ def least_width(spans: Sequence[Span]) -> float:
 
 def _without_edge_spaces(run: Run) -> Iterator[Run]:
     """Viewers disagree on spaces at the ends of a text, so those become runs of their own."""
-    parts = [part for part in run.text.partition(run.text.strip() or run.text) if part]
+    if run.text.strip() in ("", run.text):
+        yield run
+        return
+    parts = [part for part in run.text.partition(run.text.strip()) if part]
     for index, text in enumerate(parts):
         lead, trail = run.lead * (index == 0), run.trail * (index == len(parts) - 1)
         yield replace(run, text=text, lead=lead, trail=trail)
@@ -79,7 +82,7 @@ def _clusters(runs: Sequence[Run]) -> Iterator[list[Run]]:
 
 
 def _room(cluster: Sequence[Run]) -> float:
-    """What it needs at the end of a line: not its last spaces, but all of a mark that starts in it."""
+    """What it needs at the end of a line, where its last spaces take no room."""
     x = needed = 0.0
     for run in cluster:
         if not run.text.isspace():

@@ -5,10 +5,10 @@ import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
-from xml.etree.ElementTree import fromstring
 
 from mkdocs_attention.drawing import parts
 from mkdocs_attention.drawing.prose import Prose
+from mkdocs_attention.fixed.pictures import read_shapes
 
 Record = dict[str, str | float]
 _NUMBER = re.compile(r"[−-]?\d[\d,]*(\.\d+)?(e[−+-]?\d+)?")
@@ -65,7 +65,7 @@ def _rows(part: parts.Part | None) -> Iterator[Sequence[str | float]]:
         case parts.Picture() if part.numbers:
             yield from part.table
         case parts.Picture():
-            shapes = fromstring(f"<g>{''.join(part.shapes)}</g>").iterfind(".//*[@data-tip]")
+            shapes = read_shapes(part).iterfind(".//*[@data-tip]")
             yield "mark", "reading"
             for shape in shapes:
                 mark, *rest = shape.attrib["data-tip"].split("\n")

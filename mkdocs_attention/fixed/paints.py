@@ -1,7 +1,8 @@
 """Applies the pages' own style sheets to an SVG, so that a paint is stated only there."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import groupby
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -20,6 +21,8 @@ _INHERITED = {"fill", "fill-opacity", "stroke", "stroke-opacity", "visibility", 
 _INHERITED |= {*_COPIED, *_TYPE, "dominant-baseline"}
 _KNOWN = _INHERITED | {"color", "display", "opacity", "stop-color"}
 _VARIABLE = regex.compile(r"var\((--[\w-]+)(?:,((?:[^()]|(\((?:[^()]|(?3))*\)))*))?\)")
+_BRACKETED = regex.compile(r"\((?:[^()]|(?R))*\)|=[^\]]*")
+_NAME = regex.compile(r"[.\[]([\w-]+)")
 
 Declarations = tuple[tuple[str, str], ...]
 
@@ -68,7 +71,8 @@ class _Style:
 
 def apply_styles(root: Element, sheets: tuple[str, ...]) -> None:
     """Turn classes and inline styles into plain attributes, and drop what would not show."""
-    matcher = _matcher(sheets)
+    figure = element("figure", [root], class_="attention")
+    matcher = _matcher(figure, sheets)
     styles: list[tuple[Element, _Style]] = []
 
     def visit(wrapper: Any, inherited: _Style) -> None:
@@ -82,7 +86,6 @@ def apply_styles(root: Element, sheets: tuple[str, ...]) -> None:
         for child in wrapper.iter_children():
             visit(child, style)
 
-    figure = element("figure", [root], class_="attention")
     visit(cssselect2.ElementWrapper.from_xml_root(figure), _Style({}, INK))
     unseen = {node for node, style in styles if not _write(node, style)}
     for node, _ in reversed(styles):
@@ -119,7 +122,7 @@ def _substituted(value: str, values: dict[str, str]) -> str:
     return _VARIABLE.sub(lookup, value) if "var(" in value else value
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _declarations(source: str) -> Declarations:
     found = (item for item in tinycss2.parse_blocks_contents(source) if item.type == "declaration")
     wanted = (item for item in found if item.name in _KNOWN or item.name.startswith("--"))
@@ -127,13 +130,30 @@ def _declarations(source: str) -> Declarations:
 
 
 @cache
-def _matcher(sheets: tuple[str, ...]) -> Any:
-    """Rules under `@media` are left out: they are for phones, printers and pages without a script."""
-    matcher = cssselect2.Matcher()
+def _rules(sheets: tuple[str, ...]) -> list[tuple[set[str], Any, Declarations]]:
+    """Each selector, with the classes and attributes that it cannot match without.
+
+    Rules under `@media` are left out: they are for phones, printers and pages without a script.
+    """
+    rules = []
     for rule in tinycss2.parse_stylesheet("\n".join(sheets)):
         if rule.type == "qualified-rule" and (
             found := _declarations(tinycss2.serialize(rule.content))
         ):
-            for selector in cssselect2.compile_selector_list(rule.prelude):
-                matcher.add_selector(selector, found)
+            for is_comma, words in groupby(rule.prelude, lambda word: word == ","):
+                if not is_comma:
+                    source = tinycss2.serialize(words)
+                    needs = set(_NAME.findall(_BRACKETED.sub("", source)))
+                    rules.append((needs, cssselect2.compile_selector_list(source)[0], found))
+    return rules
+
+
+def _matcher(figure: Element, sheets: tuple[str, ...]) -> Any:
+    names = {
+        name for node in figure.iter() for name in (*node.get("class", "").split(), *node.attrib)
+    }
+    matcher = cssselect2.Matcher()
+    for needs, selector, declarations in _rules(sheets):
+        if needs <= names:
+            matcher.add_selector(selector, declarations)
     return matcher

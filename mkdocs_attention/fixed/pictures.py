@@ -6,7 +6,7 @@ from mkdocs_attention.drawing.parts import Picture
 from mkdocs_attention.drawing.word_marks import TEXT_SIZE
 from mkdocs_attention.fixed.boxes import Box, element, number
 from mkdocs_attention.fixed.lines import natural_width
-from mkdocs_attention.fixed.runs import Span
+from mkdocs_attention.fixed.runs import Span, xml_text
 
 LEAST_PLOT = 90
 """A picture that fills its room still needs this much between its margins."""
@@ -19,13 +19,20 @@ def character_width() -> float:
     return natural_width([Span("0", TEXT_SIZE)])
 
 
+def read_shapes(picture: Picture) -> Element:
+    # XML, unlike HTML, would turn the line ends in a tip into spaces.
+    return fromstring("<g>" + "".join(picture.shapes).replace("\n", "&#10;") + "</g>")
+
+
 def picture_box(picture: Picture, room: float) -> Box:
     width = picture.width
     if width is None:
         width = max(room - picture.left - picture.right, LEAST_PLOT)
     elif isinstance(width, str):
         width = float(width.removesuffix("ch")) * character_width()
-    shapes = fromstring(f"<g>{''.join(picture.shapes)}</g>")
+    shapes = read_shapes(picture)
+    if picture.label:
+        shapes.attrib |= {"role": "img", "aria-label": xml_text(picture.label)}
     _resolve(shapes, width, picture.height)
     if picture.left:
         shapes = element("g", [shapes])

@@ -45,8 +45,8 @@ class ProseLayout:
                 continue
             for pieces in stretches:
                 if pieces[0].start == prose.explanation.pair_at:
-                    rule = {"x2": width, "y1": y + 6, "y2": y + 6, "class_": "rule dashed"}
-                    self._extras.append(element("line", **rule))
+                    ends = {"x2": width, "y1": y + 6, "y2": y + 6}
+                    self._extras.append(element("line", class_="rule dashed", **ends))
                     y += 12
                 if picture := lanes.get(pieces[0].start):
                     lane, holder = picture_box(picture, width), Box(node=self._extras)

@@ -12,6 +12,8 @@ from mkdocs_attention.fixed import bidi
 from mkdocs_attention.fixed.fonts import Font, advance, font_for, han_region
 
 GRAPHEME = regex.compile(r"\X")
+# For speed, plain letters go together, in the font of the first.
+_UNIT = regex.compile(r"([A-Za-z])[A-Za-z]*(?![^\x00-\u02ff])|\X")
 _SPACES = regex.compile(r"[\t\n\r\u2028\u2029]")
 _NOT_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef]"
@@ -69,6 +71,8 @@ class Run:
     @property
     def shaped(self) -> str:
         """The text, with invisible marks that say what its neighbours would have said."""
+        if not self.rtl and self.text.isascii() and self.text.isprintable():
+            return self.text
         text = "\u200d" * self.joins[0] + _SPACES.sub(" ", self.text) + "\u200d" * self.joins[1]
         bare = self.rtl and not _LETTER_AT_EACH_END.fullmatch(text)
         return f"\u200f{text}\u200f" if bare else text
@@ -99,9 +103,9 @@ def cut(spans: Sequence[Span], base: int) -> list[Run]:
     for span in spans:
         own: list[Run] = []
         end = start + len(span.text)
-        for found in GRAPHEME.finditer(text, start, end):
+        for found in _UNIT.finditer(text, start, end):
             at, grapheme = found.start(), found[0]
-            font = font_for(grapheme, span.bold, span.italic, region)
+            font = font_for(found[1] or grapheme, span.bold, span.italic, region)
             last = own[-1] if own else None
             if last and grapheme.isspace() and last.font and not span.text.isascii():
                 font = last.font if advance(last.font, " ") < 0.4 else font

@@ -18,7 +18,7 @@ from mkdocs_attention.fixed.writer import Writer, font_family
 
 PROSE_ZOOM, CHART_ZOOM = 0.75, 0.875
 """They print a page's running text at 9 pt, and a chart's labels at about 8 pt."""
-LEAST_ZOOM = 0.5
+LEAST_ZOOM = 0.45
 NARROWEST = 300
 """Pictures are made for a phone at the least."""
 MARGIN = 3
@@ -60,7 +60,7 @@ def stand_alone(part: Part, width: float, sheets: tuple[str, ...], title: str) -
     writer = Writer(on_page=False)
     zoom = PROSE_ZOOM if any(isinstance(leaf, Prose) for leaf in leaves(part)) else CHART_ZOOM
     box = _laid_out(part, max(width / zoom - 2 * MARGIN, NARROWEST), writer)
-    if width / box.width < LEAST_ZOOM * 0.97:
+    if width / box.width < LEAST_ZOOM:
         raise _too_narrow(box.width)
     root = element("svg", [box.node])
     apply_styles(root, sheets)
@@ -102,7 +102,7 @@ def _laid_out(part: Part, width: float, writer: Writer) -> Box:
 def _too_narrow(needed: float) -> AttentionError:
     inches = (needed + 2 * MARGIN) * LEAST_ZOOM / 96 + 0.05
     return AttentionError(
-        f"At this width the figure's labels would be under 4.5 pt. Give it {inches:.1f}in "
+        f"At this width the figure's labels would be under 4 pt. Give it {inches:.1f}in "
         f"({inches * 2.54:.1f}cm) or more, or show fewer documents or words.",
         key="width",
     )

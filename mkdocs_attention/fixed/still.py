@@ -7,7 +7,7 @@ from mkdocs_attention.drawing import parts
 from mkdocs_attention.drawing.parts import Line, Part, Picker, Stack
 
 MOST_LISTED = 6
-_PLAIN_TO_SEE = ("target", "idiom", "cell", "rows", "columns")
+_PLAIN_TO_SEE = ("target", "idiom", "cell", "rows", "columns", "head")
 """Pickers whose choice the figure shows anyway."""
 
 

@@ -6,7 +6,7 @@ from mkdocs_attention.drawing import numbers, svg
 from mkdocs_attention.drawing.axes import Axis, hit_area, label_margin, row_label
 from mkdocs_attention.drawing.evidence import Evidence
 from mkdocs_attention.drawing.measure import shorten
-from mkdocs_attention.drawing.parts import Line, Part, Picture, Row, Stack, Styled
+from mkdocs_attention.drawing.parts import Line, Numbers, Part, Picture, Row, Stack, Styled
 from mkdocs_attention.drawing.word_marks import sign_paint
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.idioms.base import Scope, View
@@ -89,5 +89,5 @@ def _column(
     label = f"{name}: " + "; ".join(f"{w.word} {numbers.weight(w.median)}" for w in words)
     right = label_margin(f"{word.documents:,}" for word in words) + 6
     columns = ("word", "median", "lower quartile", "upper quartile", "documents")
-    table = [columns, *((w.word, w.median, w.low, w.high, w.documents) for w in words)]
+    table: Numbers = [columns, *((w.word, w.median, w.low, w.high, w.documents) for w in words)]
     return Stack([heading, Picture(shapes, height + 22, None, margin, right, label, table)])

@@ -6,6 +6,7 @@ from mkdocs_attention.drawing.measure import most_width, shorten
 from mkdocs_attention.drawing.parts import (
     Controls,
     Line,
+    Numbers,
     Panels,
     Part,
     Picker,
@@ -81,7 +82,10 @@ def _matrix(audit: Audit, panels: dict[Cell, int], chosen: Cell | None) -> Part:
     label = "; ".join(f"{_describe(audit, c)}: {n}" for c, n in sorted(audit.counts.items()) if n)
     height, full = top + len(audit.labels) * CELL_HEIGHT, width * len(audit.columns)
     counted = ((audit.labels[r], audit.columns[c], n) for (r, c), n in sorted(audit.counts.items()))
-    table = [("truth", "outcome" if audit.multi_label else "predicted", "documents"), *counted]
+    table: Numbers = [
+        ("truth", "outcome" if audit.multi_label else "predicted", "documents"),
+        *counted,
+    ]
     guide = " by label" if audit.multi_label else " truth down, prediction across"
     title = "Outcomes" if audit.multi_label else "Confusion matrix"
     return Stack(

@@ -5,7 +5,7 @@ from array import array
 from mkdocs_attention.drawing import numbers, svg
 from mkdocs_attention.drawing.axes import Axis
 from mkdocs_attention.drawing.evidence import Evidence
-from mkdocs_attention.drawing.parts import Line, Picture, Stack
+from mkdocs_attention.drawing.parts import Line, Numbers, Picture, Stack
 from mkdocs_attention.idioms.base import Idiom, Scope, View
 from mkdocs_attention.keys import Integer, Key
 from mkdocs_attention.results.explanation import Explanation
@@ -67,7 +67,7 @@ def draw(scope: Scope) -> View:
     if several:
         note = f"Bars are means; upright lines span the middle half of the documents. {note}"
     rows = ((n / bins, (n + 1) / bins, means[n], *spreads[n][::2]) for n in range(bins))
-    table = [("from", "to", "mean share", "lower quartile", "upper quartile"), *rows]
+    table: Numbers = [("from", "to", "mean share", "lower quartile", "upper quartile"), *rows]
     picture = Picture(shapes, TOP + HEIGHT + 40, left=40, right=16, label=label, numbers=table)
     facts = {"first": means[0], "last": means[-1]}
     return View(Stack([picture, Line(note, "note"), evidence.part()]), facts)

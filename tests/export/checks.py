@@ -15,9 +15,11 @@ _COLLISIONS = """svg => {
     const style = getComputedStyle(text);
     canvas.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     const ink = canvas.measureText(text.textContent);
-    const level = new DOMPoint(0, text.getStartPositionOfChar(0).y).matrixTransform(text.getScreenCTM()).y;
-    const upright = {top: level - ink.actualBoundingBoxAscent * d, bottom: level + ink.actualBoundingBoxDescent * d};
-    return {text: text.textContent, turned: b, box: {left, right, top, bottom, width, ...(b ? {} : upright)}};
+    const level = text.getStartPositionOfChar(0).matrixTransform(text.getScreenCTM()).y;
+    const box = {left, right, top, bottom, width};
+    if (!b) box.top = level - ink.actualBoundingBoxAscent * d;
+    if (!b) box.bottom = level + ink.actualBoundingBoxDescent * d;
+    return {text: text.textContent, turned: b, box};
   };
   const texts = [...svg.querySelectorAll('text')]
     .filter(text => text.textContent.trim() && text.getNumberOfChars()).map(glyphs)

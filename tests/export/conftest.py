@@ -1,5 +1,8 @@
+import json
+
 import pytest
 import yaml
+from PIL import Image
 
 from mkdocs_attention.idioms.registry import IDIOMS
 from mkdocs_attention.project.page import Page
@@ -19,6 +22,15 @@ _KEYS = {
     "heatmap": _SEVERAL | {"cell": "text-luminance"},
     "metrics": _SEVERAL,
     "position": _SEVERAL,
+    **{name: {"model": "given", "document": "links"} for name in ("matrix", "node-link", "heads")},
+    "image": {"model": "given", "document": "grid", "mode": ["soft", "hard"]},
+    "states": {
+        "model": "demo",
+        "text": "Adults were randomly assigned to tea or water",
+        "matches": 2,
+    },
+    "factors": {"model": "demo", "text": "Mice drank tea, and slept for six weeks", "factors": 3},
+    "projection": _SEVERAL | {"model": "demo", "corpus": "demo"},
 }
 EVERY_IDIOM = {name: {"idiom": name} | _KEYS.get(name, {"document": "d"}) for name in IDIOMS} | {
     "classes": _SEVERAL | {"idiom": "ranking", "min_documents": 1, "top": 4},
@@ -32,7 +44,16 @@ EVERY_IDIOM = {name: {"model": "lexicon"} | keys for name, keys in EVERY_IDIOM.i
 
 def full_site(folder, **config):
     """A site with all that `EVERY_IDIOM` needs."""
-    return Site(folder, **config)
+    site, names = Site(folder, **config), ["the", "فيلم", "电影", "good"]
+    heads = [[[(h + r * c) % 4 / 4 + 0.1 for c in range(4)] for r in range(4)] for h in range(4)]
+    lines = [
+        {"format": 1, "id": "links", "rows": names, "matrix": [heads[:2], heads[2:]]},
+        {"format": 1, "id": "grid", "image": "picture.png", "grid": heads[1]},
+    ]
+    Image.radial_gradient("L").save(folder / "picture.png")
+    site.write("given.jsonl", "\n".join(map(json.dumps, lines)))
+    site.settings["models"]["given"] = "given.jsonl"
+    return site
 
 
 @pytest.fixture(scope="session")

@@ -144,7 +144,7 @@ def test_arabic_subwords_stay_joined(saved):
 
 def test_a_wide_heatmap_is_scaled_and_then_refused(draw, tab):
     drawing = draw(corpus="demo", documents="all", idiom="heatmap", top=4)
-    with pytest.raises(AttentionError, match=r"under 4.5 pt. Give it ([\d.]+in)") as refusal:
+    with pytest.raises(AttentionError, match=r"under 4 pt. Give it ([\d.]+in)") as refusal:
         drawing.export("svg", COLUMN)
     svg = drawing.export("svg", re.search(r"[\d.]+in", str(refusal.value))[0])
     assert collisions(show(tab, svg)) == []

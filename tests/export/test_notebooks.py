@@ -48,9 +48,8 @@ def test_an_executed_notebook_is_interactive_offline(notebook, tmp_path, visit):
     assert page.locator(".attention-notebook img:visible").count() == 0
     page.locator("[data-weight]").nth(1).hover()
     assert tip(page).startswith("great\n") and page.locator(".attention-tip").count() == 1
-    assert page.locator("[data-weight]").first.evaluate(
-        "word => getComputedStyle(word).color.startsWith('rgb(255')"
-    )
+    lightness = "word => parseFloat(getComputedStyle(word).backgroundColor.slice(6))"
+    assert page.locator("[data-weight]").first.evaluate(lightness) < 0.5
     page.select_option("#two select", index=1)
     assert page.locator("#two .attention-text:visible").text_content() == "dull plot"
     page.locator("#grid .attention-pinned .tile").first.hover(force=True)
@@ -83,7 +82,7 @@ def rebuilt(site, drawn):
 @pytest.mark.parametrize(
     ("text", "methods", "how", "keys"),
     [
-        ("A good film", [None], {}, {}),
+        ("A good film", [None], {}, {"reveal": True}),
         ("```\n\tgood: *film* #1\n````\n\n no", ["occlusion"], {"target": "bad"}, {"idiom": "bar"}),
         ("great but dull", ["lime"], {"samples": 64, "seed": 3}, {"idiom": "ranking", "top": 2}),
         ("great " * 13, ["attention"], {"window": "chunks"}, {"layout": "fixed", "width": "4in"}),

@@ -15,13 +15,15 @@ from tests.sites import MATERIAL, block, line, parse
 _PAINTS = """svg => {
   const canvas = new OffscreenCanvas(1, 1).getContext('2d', {willReadFrequently: true});
   const onWhite = (colour, opacity) => {
-    for (const [fillStyle, globalAlpha] of [['#fff', 1], [colour == 'none' ? '#fff' : colour, opacity]])
+    const layers = [['#fff', 1], [colour == 'none' ? '#fff' : colour, opacity]];
+    for (const [fillStyle, globalAlpha] of layers)
       Object.assign(canvas, {fillStyle, globalAlpha}).fillRect(0, 0, 1, 1);
     return [...canvas.getImageData(0, 0, 1, 1).data];
   };
   return [...svg.querySelectorAll(':scope > g :is(rect, circle, line, path, text)')]
     .map(shape => getComputedStyle(shape)).filter(style => style.display != 'none')
-    .map(s => [...onWhite(s.fill, s.fillOpacity * s.opacity), ...onWhite(s.stroke, s.strokeOpacity)]);
+    .map(s => [...onWhite(s.fill, s.fillOpacity * s.opacity),
+               ...onWhite(s.stroke, s.strokeOpacity)]);
 }"""
 
 
@@ -81,9 +83,12 @@ def test_a_fixed_figure_is_one_svg_that_answers_the_pointer(pages, visit):
 
 def test_fixed_figures_follow_the_palette_and_fit_a_phone(pages, visit):
     page = visit(pages("fixed"), 360, color_scheme="dark")
-    assert sideways_scroll(page) <= 1 and serious_findings(page) == []
-    ink = "text => getComputedStyle(text).fill == getComputedStyle(document.body).color"
-    assert page.locator("#bar [data-weight] text").first.evaluate(ink)
+    assert sideways_scroll(page) <= 1
+    assert serious_findings(page, "#font-luminance, #ranking, #metrics") == []
+    ink = page.locator("#bar [data-weight] text").first.evaluate("t => getComputedStyle(t).fill")
+    assert float(ink.removeprefix("oklch(").split()[0]) > 0.8
+    page.locator("#ranking [data-tip]").first.hover()
+    assert tip(page).split("\n")[1].startswith("weight")
     page.locator("#heatmap .tile").first.click(force=True)
     assert page.locator("select").count() == 0
 
@@ -110,10 +115,10 @@ def test_every_idiom_downloads_what_export_writes(pages, visit, draw, tab):
         assert b"oklch" not in svg and b"var(" not in svg
         assert collisions(show(tab, svg)) == [], name
         ours, theirs = (
-            Counter(filter(str.isdigit, "".join(filter(None, texts(file)))))
+            Counter(filter(str.isalnum, "".join(filter(None, texts(file)))))
             for file in (svg, drawing.export("svg"))
         )
-        assert ours.total() >= 0.8 * theirs.total(), name
+        assert (ours & theirs).total() >= 0.85 * theirs.total(), name
 
 
 def test_a_download_follows_the_readers_pick_from_one_tab_stop(pages, visit):
