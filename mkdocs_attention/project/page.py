@@ -59,13 +59,8 @@ class Page:
             )
             drawing = Drawing.of(spec, project.subject(spec), source if reveal else None, download)
             faults = drawing.broken_claims()
-        except AttentionError as error:
-            faults = [error]
-        # A fault of ours must not end `serve`, or hide which block met it.
         except Exception as error:
-            faults = [
-                AttentionError(f"Could not draw this block ({type(error).__name__}: {error}).")
-            ]
+            faults = [as_fault(error)]
         messages = [f"{locate(f.line or lines.get(f.key or '', 0))}: {f}" for f in faults]
         for message in messages:
             self._warn(message)
@@ -108,6 +103,13 @@ class Page:
             return None
         self._anchors.add(anchor := free_anchor(name, self._anchors))
         return anchor
+
+
+def as_fault(error: Exception) -> AttentionError:
+    """A fault of ours must not end `serve`, or hide which block met it."""
+    if isinstance(error, AttentionError):
+        return error
+    return AttentionError(f"Could not draw this block ({type(error).__name__}: {error}).")
 
 
 def cue_attributes(anchor: str, words: Iterable[str], classes: str = "") -> dict[str, str]:

@@ -224,6 +224,8 @@ def test_the_command_line_reads_a_sphinx_project(site, monkeypatch, tmp_path):
     assert checked.exit_code == 0 and "2 documents: a, b" in checked.output
     assert "2 blocks: 0 new results" in site.command("compute").output
     assert "good" in site.command("explain", "--model", "lexicon", "--text", "great").output
+    assert site.command("export", "a", "-o", str(tmp_path)).exit_code == 0
+    assert "A good film" in (tmp_path / "index-a.svg").read_text()
     site.write("rest.rst", "Prose\n\n:attention:`a.top`\n")
     monkeypatch.chdir(site.root.rename(tmp_path / "docs").parent)
     (tmp_path / "conf.py").write_text("raise SystemExit('unrelated')")
@@ -244,3 +246,17 @@ def test_the_command_line_words_a_faulty_conf(site, config, cause):
     site.write("index.rst", "Home")
     done = CliRunner().invoke(main, ["check", "-f", str(site.write("conf.py", config))])
     assert done.exit_code == 1 and cause in done.output and "Traceback" not in done.output
+
+
+def test_a_block_in_a_docstring_or_an_included_file(site, monkeypatch):
+    def figure(document):
+        return directive("attention-figure::", "", f"document: {document}")
+
+    site.config["extensions"] = ["mkdocs_attention", "sphinx.ext.autodoc"]
+    monkeypatch.syspath_prepend(site.root)
+    site.write("documented.py", f'"""A module.\n\n{figure("b")}"""\n')
+    site.write("part.inc", f"\n{figure('zz')}".replace("\n", "\r\n"))
+    site.write("index.rst", ".. automodule:: documented\n\n.. include:: part.inc\n")
+    built = site.build()
+    assert [warning.partition(": ")[0] for warning in built.warnings] == ["part.inc:4"]
+    assert "awful" in built.soup.figure.text

@@ -87,13 +87,14 @@ def test_text_and_man_get_the_ranked_words(site, builder, name):
     # One more than the size of each word's score, over their sum: 4, 2.5 and 1 of 18.
     assert "awful 0.222, dull 0.139, dull 0.139, A 0.0556" in text
     assert "A dull film" in text and "Prediction bad" in text and "All at once" in text
+    assert "Top words: " in text
     assert "attention:" not in text and "SECRET" not in text
 
 
 def test_a_summary_in_words_names_no_more_than_its_figure(site):
     built = site.build(block(documents=["a", "b", "c"], idiom="metrics"), "text")
     text = (built.folder / "index.txt").read_text()
-    assert "Accuracy" in text and "cast" not in text
+    assert "Accuracy: 0.667" in text and "cast" not in text
 
 
 def test_a_word_cannot_become_a_command_of_a_manual_page(site):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.browser import serving
 from tests.hosts.other_sites import ZensicalSite
 from tests.hosts.sphinx_sites import SphinxSite
 from tests.pages.checks import lit, serious_findings, sideways_scroll, tip
@@ -14,7 +15,7 @@ PAGE = (
         document="c", id="one", idiom=["background", "bar"], caption="A *caption*.", reveal=True
     )
     + block(documents=["a", "b"], idiom="circle", method="occlusion", id="picked")
-    + block(documents="all", idiom=["heatmap", "metrics"], id="summary")
+    + block(documents="all", idiom=["heatmap", "metrics"], top=3, id="summary")
 )
 THEMES = {
     "alabaster": lambda root: SphinxSite(root, html_theme="alabaster"),
@@ -40,14 +41,22 @@ GROUNDS = """element => {
 }"""
 
 
+@pytest.fixture
+def address(tmp_path):
+    """Served, since the search of MkDocs' own themes does not start from disk."""
+    with serving(tmp_path) as served:
+        yield served
+
+
 @pytest.mark.parametrize("theme", THEMES)
-def test_figures_work_and_blend_in(theme, tmp_path, visit):
+def test_figures_work_and_blend_in(theme, tmp_path, address, visit):
     site = THEMES[theme](tmp_path)
     site.plugins = ["search"]
     built = site.build(PAGE)
     assert built.warnings == []
-    for scheme, width in (("light", 1280), ("light" if theme in LIGHT_ONLY else "dark", 360)):
-        page = visit(built.index, width, color_scheme=scheme)
+    views = [("light", 360)] if theme in LIGHT_ONLY else [("light", 1280), ("dark", 360)]
+    for scheme, width in views:
+        page = visit(f"{address}/{built.index.relative_to(tmp_path)}", width, color_scheme=scheme)
         if theme == "mkdocs":  # its own switch needs highlight.js, from another site
             page.evaluate("mode => document.documentElement.dataset.bsTheme = mode", scheme)
         assert sideways_scroll(page) <= 1

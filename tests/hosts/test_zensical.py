@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from mkdocs_attention.hosts.cli import main
+from tests.browser import serving
 from tests.hosts.other_sites import ZensicalSite, live_server
 from tests.sites import Site, block, line, weights_of
 
@@ -57,7 +58,24 @@ def test_the_command_line_reads_its_config(site, monkeypatch):
     assert "2 documents: a, b" in CliRunner().invoke(main, ["check"]).output
     assert "2 blocks" in site.command("compute").output
     assert "good" in site.command("explain", "--model", "lexicon", "--text", "great").output
+    (site.root / "docs/old.md").write_bytes("Café".encode("latin-1"))
+    assert "old.md is not UTF-8" in site.command("check").output
     for config, cause in (("[project", "zensical.toml: "), ("site_name = 'x'", "lacks the table")):
         site.write("zensical.toml", config)
         failed = CliRunner().invoke(main, ["check"])
         assert failed.exit_code == 1 and cause in failed.output
+
+
+def test_arrival_by_instant_navigation(site, visit):
+    with serving(site.root / "site") as address:
+        site.config |= {"site_url": address}
+        site.config["theme"]["features"] = ["navigation.instant"]
+        site.write("docs/one.md", "# One\n\n" + block(documents="all", idiom="heatmap"))
+        site.build("[one](one.md)\n\n" + block(document="a"))
+        page = visit(address)
+        page.wait_for_load_state("networkidle")
+        page.evaluate("window.stayed = true")
+        page.click("article a:text('one')")
+        page.wait_for_function("window.mkdocsAttention.heatmap")
+        page.locator(".attention-pinned .tile").first.click(force=True)
+        assert page.is_visible("[data-role=pinned]") and page.evaluate("window.stayed")

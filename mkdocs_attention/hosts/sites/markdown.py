@@ -94,7 +94,11 @@ def _files(
 ) -> Pages:
     def draw(name: str) -> Page | None:
         extension.context = Context(root, name, folder / name)
-        return _capturing(extension, lambda: convert((folder / name).read_text("utf-8-sig"), name))
+        try:
+            text = (folder / name).read_text("utf-8-sig")
+        except UnicodeDecodeError:
+            raise AttentionError(f"{name} is not UTF-8: save it in that encoding.") from None
+        return _capturing(extension, lambda: convert(text, name))
 
     found = sorted(file.relative_to(folder) for file in folder.rglob("*.md"))
     return {

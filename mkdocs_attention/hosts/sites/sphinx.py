@@ -35,7 +35,7 @@ def _find_pages(path: Path, site: Site) -> Pages:
     with TemporaryDirectory() as scratch, patch_docutils(root), docutils_namespace():
         try:
             # Links are the build's to report, and other projects' inventories need the network.
-            offline = {"intersphinx_mapping": {}}
+            offline: dict[str, object] = {"intersphinx_mapping": {}}
             app = Sphinx(root, root, scratch, scratch, "dummy", offline, None, StringIO())
             if "mkdocs_attention" not in app.extensions:
                 raise AttentionError(f"{path} lacks 'mkdocs_attention' among its extensions.")

@@ -23,7 +23,7 @@ def place(node: attention_figure, placed: Placed, build: Build, name: str) -> No
     if placed.drawing is None:
         holder = nodes.container()
     elif build.builder.format not in PICTURES:
-        holder = nodes.container("", *in_words(placed.drawing))
+        holder = nodes.container("", *(nodes.paragraph("", s) for s in in_words(placed.drawing)))
         holder += [nodes.paragraph("", "", *own.children) for own in caption]
     elif caption:
         holder = nodes.figure("", _picture(placed.drawing, build, name), *caption, align="default")
@@ -38,8 +38,8 @@ def _picture(drawing: Drawing, build: Build, name: str) -> nodes.image:
     # The same name in every build, since an EPUB packs whatever earlier builds left behind.
     stem = f"{re.sub(r'[^A-Za-z0-9]+', '-', name)}-{content_key(name)[:6]}"
     path = build.folder / f"attention-{stem}.{format}"
-    write_atomically(path, drawing.export(format, width))
+    write_atomically(path, drawing.export(format, drawing.spec["width"] or width))
     env = build.builder.env
     env.images.add_file(env.docname, str(path))
-    alternative = " ".join(paragraph.astext() for paragraph in in_words(drawing))
+    alternative = ". ".join(line.rstrip(".") for line in in_words(drawing))
     return nodes.image(uri=str(path), candidates={media_type: str(path)}, alt=alternative)

@@ -1,50 +1,47 @@
-"""A figure in words, for text and manual pages. It says no more than the drawn figure shows."""
+"""A figure in words, for text and manual pages. It says no more than the still figure shows."""
 
-from collections.abc import Iterator, Sequence
-
-from docutils import nodes
+from collections.abc import Iterator
 
 from mkdocs_attention.blocks.drawing import Drawing
 from mkdocs_attention.drawing import numbers
 from mkdocs_attention.drawing.legends import quantity
-from mkdocs_attention.drawing.parts import Disclosure, Legend, Line, Part, Picture, Table
+from mkdocs_attention.drawing.parts import Line, Part, Picture, Pinned, Stack, Table
 from mkdocs_attention.drawing.prose import Prose
+from mkdocs_attention.fixed.still import still
 
 RANKED = 10
+_ONE_LINE = dict.fromkeys(range(32), " ")
 
 
-def in_words(drawing: Drawing) -> list[nodes.paragraph]:
-    said: list[str] = []
-    for line in _lines(drawing.part):
-        # A manual page would take a control character for a command.
-        line = " ".join("".join(c if c >= " " else " " for c in line).split())
-        if line and [line] != said[-1:]:
-            said.append(line)
-    return [nodes.paragraph("", line) for line in said]
+def in_words(drawing: Drawing) -> list[str]:
+    lines = (line.translate(_ONE_LINE).strip() for line in _lines(still(drawing.part), drawing))
+    return list(filter(None, lines))
 
 
-def _lines(part: object) -> Iterator[str]:
-    if isinstance(part, Line):
-        runs = [part.runs] if isinstance(part.runs, str) else part.runs
-        if part.role != "readout":
-            yield "".join(run if isinstance(run, str) else run.text for run in runs)
-    elif isinstance(part, Prose):
-        yield _ranking(part)
-    elif isinstance(part, Picture):
-        yield part.label
-    elif isinstance(part, Table):
-        for first, *cells in ([_cell(cell) for cell in row] for row in part.rows):
-            named = (f"{h} {cell}" for h, cell in zip(part.headings[1:], cells, strict=False))
-            yield f"{first}: {', '.join(named)}"
-    elif isinstance(part, Part) and not isinstance(part, Disclosure | Legend):
-        yield from _lines(list(vars(part).values()))
-    elif isinstance(part, Sequence) and not isinstance(part, str):
-        for item in part:
-            yield from _lines(item)
-
-
-def _cell(cell: str | Part) -> str:
-    return cell if isinstance(cell, str) else " ".join(_lines(cell))
+def _lines(part: str | Part | None, drawing: Drawing) -> Iterator[str]:
+    match part:
+        case str():
+            yield part
+        case Line():
+            yield "".join(run if isinstance(run, str) else run.text for run in part.runs)
+        case Prose():
+            yield _ranking(part)
+        case Picture():
+            yield part.label
+        case Pinned():
+            yield part.body.label
+        case Table():
+            for row in part.rows:
+                first, *cells = (" ".join(_lines(cell, drawing)) for cell in row)
+                named = zip(part.headings[1:], cells, strict=False)
+                yield f"{first}: {', '.join(map(' '.join, named))}"
+        case Stack(role="heatmap"):
+            yield f"Top words: {drawing.facts.text(f'top-{RANKED}')}"
+            yield from _lines(Stack(part.parts), drawing)
+        case Stack():
+            lines = [line for child in part.parts for line in _lines(child, drawing)]
+            is_number = part.parts and getattr(part.parts[0], "role", "") == "figure"
+            yield from [": ".join(reversed(lines))] if is_number else lines
 
 
 def _ranking(prose: Prose) -> str:

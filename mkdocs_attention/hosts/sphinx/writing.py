@@ -7,11 +7,11 @@ from typing import Any
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.hosts.sphinx import html, static
 from mkdocs_attention.hosts.sphinx.builds import current_build
 from mkdocs_attention.hosts.sphinx.nodes import attention_cue, attention_value, with_own_page
 from mkdocs_attention.hosts.sphinx.pages import SphinxPage
+from mkdocs_attention.project.page import as_fault
 
 
 class DrawFigures(SphinxPostTransform):
@@ -53,7 +53,7 @@ class DrawFigures(SphinxPostTransform):
                 continue
             try:
                 static.place(node, placed, self._build, f"{name}-{number}")
-            except AttentionError as error:
-                message = f"{page.block_line(node, 0)}: {error}"
+            except Exception as error:
+                message = f"{page.block_line(node, 0)}: {as_fault(error)}"
                 self._build.warn(name, message)
                 static.place(node, replace(placed, drawing=None, error=message), self._build, "")
