@@ -1,6 +1,8 @@
 // Saves a figure as the reader sees it. Both files are made from the page, so they can hold
 // nothing that the page does not.
-(() => {
+(function start() {
+  // Instant navigation runs scripts in the order in which they arrive.
+  if (!window.mkdocsAttention) return document.addEventListener("load", start, { capture: true, once: true });
   const shared = window.mkdocsAttention;
   if (shared.download) return;
   const { all } = shared;

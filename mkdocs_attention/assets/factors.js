@@ -1,5 +1,7 @@
 // `factors`: pointing at a sparkline singles its factor out, and a click keeps it so.
-(() => {
+(function start() {
+  // Instant navigation runs scripts in the order in which they arrive.
+  if (!window.mkdocsAttention?.inside) return document.addEventListener("load", start, { capture: true, once: true });
   const { all, inside, on } = window.mkdocsAttention;
   if (inside.factors) return;
   const ROOT = ".attention-factors";
@@ -17,7 +19,7 @@
       const ranked = this.strengths.map((row, factor) => [row[word], factor]).sort((a, b) => b[0] - a[0]);
       const factor = mark?.dataset.factor ?? this.kept;
       this.words.forEach((element, at) => {
-        const alone = factor && `--v:${Math.sqrt(this.strengths[factor][at])};--attention-hue:${this.hues[factor]}`;
+        const alone = factor && `--v:${Math.sqrt(this.strengths[factor][at] / this.top)};--attention-hue:${this.hues[factor]}`;
         element.style.cssText = alone || this.styles[at];
       });
       const lit = factor ?? (word < 0 ? undefined : ranked[0][1]);

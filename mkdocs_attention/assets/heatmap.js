@@ -1,5 +1,7 @@
 // The heatmap: pointing at cells, the charts of context, and sorting.
-(() => {
+(function start() {
+  // Instant navigation runs scripts in the order in which they arrive.
+  if (!window.mkdocsAttention) return document.addEventListener("load", start, { capture: true, once: true });
   const shared = window.mkdocsAttention;
   if (shared.heatmap) return;
   shared.heatmap = true;

@@ -1,5 +1,7 @@
 // What the views of a model's insides share: their data, and what the reader points at.
-(() => {
+(function start() {
+  // Instant navigation runs scripts in the order in which they arrive.
+  if (!window.mkdocsAttention) return document.addEventListener("load", start, { capture: true, once: true });
   const shared = window.mkdocsAttention;
   if (shared.inside) return;
   const SVG = "http://www.w3.org/2000/svg";

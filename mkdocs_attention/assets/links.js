@@ -1,5 +1,7 @@
 // `matrix`, `node-link` and `heads`: pointing at cells and words, and opening another head.
-(() => {
+(function start() {
+  // Instant navigation runs scripts in the order in which they arrive.
+  if (!window.mkdocsAttention?.inside) return document.addEventListener("load", start, { capture: true, once: true });
   const { all, inside, on, showTip, within } = window.mkdocsAttention;
   if (inside.links) return;
   const { attempt, load, onPoint, shape, tipAt, unpack } = inside;

@@ -1,12 +1,15 @@
 // The search of `states`, as in results/inside/states.py. A set of units is a run of 32-bit words.
-window.mkdocsAttention.inside.StateSearch ??= (() => {
+(function start() {
+  // Instant navigation runs scripts in the order in which they arrive.
+  if (!window.mkdocsAttention?.inside) return document.addEventListener("load", start, { capture: true, once: true });
+
   function bitCount(bits) {
     bits -= (bits >>> 1) & 0x55555555;
     bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
     return Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
   }
 
-  return class {
+  window.mkdocsAttention.inside.StateSearch ??= class {
     /** `values` has, for each document, bytes [word, unit] whose zero is 128. */
     constructor(values, units, longest) {
       Object.assign(this, { values, units, longest, size: Math.ceil(units / 32), starts: [0] });

@@ -1,5 +1,7 @@
 // `states`: selecting words, and drawing the chart and the matches as state_marks.py does.
-(() => {
+(function start() {
+  // Instant navigation runs scripts in the order in which they arrive.
+  if (!window.mkdocsAttention?.inside?.StateSearch) return document.addEventListener("load", start, { capture: true, once: true });
   const { all, inside, number, on, within } = window.mkdocsAttention;
   const { attempt, isPress, load, onPoint, shape, tipAt, unpack } = inside;
   const ROOT = ".attention-states";
@@ -159,7 +161,7 @@
         // A picture of its own, so that a drag never repaints every unit.
         const size = { width, height: data.chart + 2 + data.word + data.track * tags.length };
         this.chart = shape("svg", { ...size, role: "img", "aria-label": "Each unit's value along the text" });
-        const every = shape("svg", { ...size, "aria-hidden": true }, shape("path", { class: "unit", d: curves(range(0, data.units)) }));
+        const every = shape("svg", { ...size, "aria-hidden": true }, shape("path", { class: "unit", style: data.faintness, d: curves(range(0, data.units)) }));
         chartBox.replaceChildren(every, this.chart);
         chartBox.classList.add("attention-layered");
       }

@@ -187,13 +187,16 @@ class ModelExplainer(Explainer):
     ) -> list[tuple[Case, Any]]:
         if name not in PROBES:
             raise AttentionError(f"'{name}' draws weights from a .jsonl file.", key="model")
-        options = {**options, "window": self._window(window)}
+        probe = PROBES[name]
+        if window == "chunks" and not probe.chunks:
+            raise AttentionError("This idiom shows one window, the text's start.", key="window")
+        window = self._window(window) if probe.chunks else "first"
+        options = {**options, "window": window}
         cases = (
             self.cases(documents, window)
             if self.info.labels
             else [Case(id=d.id, text=d.passage.text, pair_at=d.passage.pair_at) for d in documents]
         )
-        probe = PROBES[name]
         keys = [self._key(d, probe.revision, options, d.passage.body_at) for d in documents]
 
         def run(wanted: Iterable[int]) -> Iterator[Any]:

@@ -20,6 +20,8 @@ from mkdocs_attention.text.words import fold
 FIRST_HUE = 58
 WIDTH, HEIGHT, NUMBER, SPARK = 312, 28, 20, 116
 NAMED = 3
+SCALE = Scale(1.6, curve="sqrt")
+"""A weak word still shows its colour, and the strongest keeps its contrast in every hue."""
 
 
 def draw(scope: Scope) -> View:
@@ -35,10 +37,7 @@ def _draw(case: Case, value: Any, layout: str) -> View:
     by_word = list(zip(*strengths, strict=True))
     strongest = [own.index(max(own)) for own in by_word]
     weighed = Explanation(**case.fields(), spans=spans, weights=[max(own) for own in by_word])
-    # Under a square root, a word's colour shows even where no factor is strong.
-    prose = Prose(
-        weighed, Background(), Scale(1, curve="sqrt"), layout, hues=[hues[at] for at in strongest]
-    )
+    prose = Prose(weighed, Background(), SCALE, layout, hues=[hues[at] for at in strongest])
     words = list(map(fold, weighed.words))
     tops = [_top_words(words, row) for row in strengths]
     sparklines = [_sparkline(at, row, hues[at], tops[at]) for at, row in enumerate(strengths)]
@@ -52,7 +51,8 @@ def _draw(case: Case, value: Any, layout: str) -> View:
         prose.unread_note(),
         _evidence(value),
     ]
-    return View(Stack(parts, "factors", {"factors": {"strengths": strengths, "hues": hues}}), facts)
+    data = {"strengths": strengths, "hues": hues, "top": SCALE.top}
+    return View(Stack(parts, "factors", {"factors": data}), facts)
 
 
 def _top_words(words: Sequence[str], strengths: Sequence[float]) -> list[str]:
@@ -66,14 +66,15 @@ def _sparkline(index: int, strengths: Sequence[float], hue: int, top: Sequence[s
         f"V{base - (base - 3) * strength:.1f}H{NUMBER + (at + 1) * step:.1f}"
         for at, strength in enumerate(strengths)
     )
-    named, left = "  ".join(top[:NAMED]), NUMBER + SPARK + 8
+    quoted = [word if any(map(str.isalnum, word)) else f"“{word}”" for word in top[:8]]
+    named, left = " · ".join(quoted[:NAMED]), NUMBER + SPARK + 8
     shape = svg.group(
         svg.rect(0, 0, WIDTH, HEIGHT, "hit", rx=3),
         svg.text(NUMBER - 5, base - 5, str(index + 1), "strong end"),
         svg.path(f"M{NUMBER} {base + 1}{outline}V{base + 1}z", "mark"),
-        svg.text(left, base - 5, shorten(" · ".join(top[:NAMED]), WIDTH - left, LABEL_SIZE)),
+        svg.text(left, base - 5, shorten(named, WIDTH - left, LABEL_SIZE)),
         style=f"--attention-hue:{hue}",
-        data_tip=f"Factor {index + 1}\n{shorten(' · '.join(top[:8]), 600, LABEL_SIZE)}",
+        data_tip=f"Factor {index + 1}\n{shorten(' · '.join(quoted), 600, LABEL_SIZE)}",
         data_factor=index,
     )
     return Picture([shape], HEIGHT, WIDTH, label=f"Factor {index + 1}: {named}")

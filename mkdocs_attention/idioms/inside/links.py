@@ -61,7 +61,7 @@ def _draw(marks_of: Callable[[LinkMarks], Part], scope: Scope) -> View:
     def draw_one(case: Case, value: Any) -> View:
         links = Links.decode(value, case.text)
         cells = links.matrix(layer, head)
-        scale = Scale(links.weights[max(cells)], curve=scope.options["scale"])
+        scale = Scale(float(f"{links.weights[max(cells)]:.2g}"), curve=scope.options["scale"])
         marks = LinkMarks(links, cells, scale)
         which = (
             f"mean of {links.heads} heads"

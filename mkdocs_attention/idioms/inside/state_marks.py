@@ -100,7 +100,7 @@ class StateMarks:
         left, level = text.edges[phrase.start] - origin, self._y(self.threshold)
         shapes = [
             svg.rect(left, 0, text.edges[phrase.end] - origin - left, height, "track"),
-            svg.path("".join(map(curve, others)), "unit"),
+            svg.path("".join(map(curve, others)), "unit", style=self.faintness),
             svg.path("".join(map(curve, self.selected)), "unit on"),
             svg.line(0, level, width, level, "whisker dashed"),
             *self._words(phrase, shown, origin, height + 2),
@@ -133,6 +133,11 @@ class StateMarks:
         width = max(text.edges[shown.stop] - origin, GEOMETRY["room"])
         label = f"“{shorten(text.quote(phrase), 400, LABEL_SIZE)}”: {title}"
         return Picture(shapes, top + self._row_height, width, label=label)
+
+    @property
+    def faintness(self) -> str:
+        """The more lines, the fainter each."""
+        return strength_style(min(max(18 / self.texts[0].states.units, 0.04), 0.4))
 
     @property
     def _row_height(self) -> int:

@@ -79,6 +79,7 @@ def draw(scope: Scope) -> View:
         "units": states.units,
         "step": states.step,
         "reach": marks.reach,
+        "faintness": marks.faintness,
         "longest": LONGEST_PHRASE,
         "count": options["matches"],
         "start": start,

@@ -36,6 +36,8 @@ def probe(model: Model, passages: Sequence[Passage], options: Options) -> Iterat
         activations = unit_means(task, np.hstack([fired[layer] for layer in layers]))
         if not activations.any():
             raise AttentionError("No neuron fires on this text, so there is nothing to factorise.")
+        # Else a transformer's few huge activations, on full stops, would be most of the error.
+        activations /= np.linalg.norm(activations, axis=1, keepdims=True).clip(1e-12)
         most = min(activations.shape)
         if asked != "auto" and asked > most:
             raise AttentionError(f"This text has room for at most {most} factors.", key="factors")

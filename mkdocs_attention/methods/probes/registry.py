@@ -11,11 +11,13 @@ class Probe:
     """Raised whenever its results change, which retires the stored ones."""
     joint: bool = False
     """Whether a passage's value depends on the others, so that they are stored together."""
+    chunks: bool = False
+    """Whether it can read a long text to its end. The others read its first window."""
 
 
 PROBES = {
     "links": Probe(1),
     "states": Probe(1, joint=True),
-    "factors": Probe(1),
-    "projection": Probe(1, joint=True),
+    "factors": Probe(2),
+    "projection": Probe(1, joint=True, chunks=True),
 }
