@@ -14,6 +14,7 @@ from mkdocs_attention.text.words import find_words, fold
 from mkdocs_attention.training.vectors import Vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 WORDS = 32_000
 DIMENSIONS = 64
 """With `WORDS`, what fits in 5 MB at half precision."""
@@ -23,7 +24,7 @@ FITTED_WORDS = 8_000
 
 def encoder_vectors(texts: Sequence[str], read_words: Sequence[str]) -> Vectors:
     """Vectors for the words read in training, the rest of those texts, and common English."""
-    tokenizer = AutoTokenizer.from_pretrained(ENCODER)
+    tokenizer = AutoTokenizer.from_pretrained(ENCODER, revision=REVISION)
     counts = Counter(fold(text[start:end]) for text in texts for start, end in find_words(text))
     unread = [word for word, _ in counts.most_common() if not any(map(str.isdigit, word))]
     pieces = tokenizer.get_vocab()  # Numbered roughly from the commonest.
@@ -39,7 +40,7 @@ def encoder_vectors(texts: Sequence[str], read_words: Sequence[str]) -> Vectors:
 @torch.no_grad()
 def _encode(words: Sequence[Sequence[int]]) -> np.ndarray:
     """Each word's meaning as a sentence of its own, beside the mean of its pieces' embeddings."""
-    encoder = AutoModel.from_pretrained(ENCODER).eval()
+    encoder = AutoModel.from_pretrained(ENCODER, revision=REVISION).eval()
     features = np.empty((len(words), 2 * encoder.config.hidden_size), np.float32)
     by_length = sorted(range(len(words)), key=lambda row: len(words[row]))
     for _, alike in groupby(by_length, lambda row: len(words[row])):

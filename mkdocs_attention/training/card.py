@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from mkdocs_attention.drawing.numbers import score
 from mkdocs_attention.models.lstm.checkpoint import Checkpoint
 from mkdocs_attention.results.model_info import ModelInfo
 from mkdocs_attention.results.scores import Estimate, class_scores, macro_f1
@@ -33,7 +32,7 @@ def comparison(info: ModelInfo) -> str:
     rows = []
     for name, confusion in contenders(info).items():
         scores = class_scores(confusion)
-        row = [name, score(accuracy(confusion)), score(macro_f1(scores))]
+        row = [name, f"{accuracy(confusion):.3f}", f"{macro_f1(scores):.3f}"]
         if info.positive is not None:
             positive = scores[info.labels.index(info.positive)]
             row += [_estimate(positive.recall), _estimate(positive.precision)]
@@ -94,7 +93,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _estimate(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
-    return f"{score(estimate.value)} ({score(estimate.low, 2)}–{score(estimate.high, 2)})"
+    return f"{estimate.value:.3f} ({estimate.low:.2f}–{estimate.high:.2f})"
 
 
 def _literal(text: str) -> str:

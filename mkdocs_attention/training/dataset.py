@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import islice
 
 from mkdocs_attention.corpus.document import Document
-from mkdocs_attention.drawing.numbers import counted
 from mkdocs_attention.errors import AttentionError, listing
 from mkdocs_attention.text.words import find_words, fold
 from mkdocs_attention.training.settings import Settings
@@ -45,7 +44,7 @@ def make_dataset(documents: Iterable[Document], settings: Settings, say: Say) ->
         stated = [(stated_split(row, settings.split), n) for n in NAMES for row in splits[n]]
         given = {wish for wish, _ in stated}
         if moved := sum(wish != name and name in given for wish, name in stated):
-            say(f"Moved {counted(moved, 'row')} to join held-out duplicates or groups.")
+            say(f"Moved to join held-out duplicates or groups: {moved:,}.")
 
     def examples(name: str, windows: int = 1) -> list[Example]:
         return [
@@ -78,9 +77,9 @@ def _usable(documents: list[Document], say: Say) -> list[Document]:
         )
     worded = [row for row in labelled if first_words(row, 1)]
     if unlabelled := len(documents) - len(labelled):
-        say(f"Left out {counted(unlabelled, 'row')} without a label.")
+        say(f"Unlabelled rows, left out: {unlabelled:,}.")
     if empty := len(labelled) - len(worded):
-        say(f"Left out {counted(empty, 'row')} without any words.")
+        say(f"Rows without any words, left out: {empty:,}.")
     return worded
 
 
