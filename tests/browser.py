@@ -48,7 +48,7 @@ def install():
         return
     if hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get"):
         subprocess.run(["apt-get", "update", "-qq"], check=True)
-        fonts = ["fonts-noto-core", "fonts-noto-cjk", "fonts-noto-color-emoji"]
+        fonts = ["fonts-liberation", "fonts-noto-core", "fonts-noto-cjk", "fonts-noto-color-emoji"]
         subprocess.run(["apt-get", "install", "-y", "-qq", "chromium", *fonts], check=True)
     else:
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)

@@ -178,7 +178,7 @@
   function download(button) {
     const save = () => window.mkdocsAttention.download(button.closest(".attention"), button.dataset.save);
     if (window.mkdocsAttention.download) return save();
-    const { src } = document.querySelector('script[src*="assets/attention/download."]');
+    const src = document.querySelector("link[rel=attention-download]").href;
     document.head.append(Object.assign(document.createElement("script"), { src, onload: save }));
   }
 

@@ -8,9 +8,11 @@ from mkdocs_attention.blocks.drawing import asset_text
 from mkdocs_attention.files import write_atomically
 
 
-def script_type(name: str) -> str:
-    """A browser fetches no script of type `text/plain`; attention.js does, when it is needed."""
-    return "text/plain" if "download." in name else "text/javascript"
+def link_relation(name: str) -> str | None:
+    """None for a script that loads with the page. attention.js fetches the other when needed."""
+    if name == "download.js":
+        return "attention-download"
+    return "stylesheet" if name.endswith(".css") else None
 
 
 def asset_path(name: str) -> str:

@@ -10,7 +10,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url, write_file
 
 from mkdocs_attention.blocks.drawing import BASE_ASSETS
-from mkdocs_attention.hosts.assets import asset_path, script_type, write_assets
+from mkdocs_attention.hosts.assets import asset_path, link_relation, write_assets
 from mkdocs_attention.hosts.deferred import defer
 
 _OPENING = '<figure class="attention"'
@@ -55,10 +55,10 @@ class FigurePages(BasePlugin):  # type: ignore[type-arg]
             output = defer(output, publish)
         urls = (get_relative_url(asset_path(name), page.url) for name in names)
         links = "".join(
-            f'<link rel="stylesheet" href="{url}">'
-            if url.endswith(".css")
-            else f'<script defer src="{url}" type="{script_type(url)}"></script>'
-            for url in urls
+            f'<link rel="{relation}" href="{url}">'
+            if (relation := link_relation(name))
+            else f'<script defer src="{url}"></script>'
+            for name, url in zip(names, urls, strict=True)
         )
         return output.replace(_OPENING, links + _OPENING, 1)
 

@@ -7,6 +7,7 @@ from collections import Counter
 import markdown
 import pytest
 
+from tests.browser import serving
 from tests.export.checks import collisions, show, texts
 from tests.export.conftest import EVERY_IDIOM, TEXTS, full_site
 from tests.pages.checks import lit, serious_findings, sideways_scroll, tip
@@ -149,6 +150,20 @@ def test_downloads_hold_other_scripts_and_all_that_scrolls(pages, visit, tab):
         assert not letters - Counter("".join(texts(svg)))
     svg = download(page, "#wide", "svg")
     assert collisions(show(tab, svg)) == [] and "30" in {t.lstrip("×") for t in texts(svg) if t}
+
+
+def test_after_instant_navigation_the_theme_and_downloads_both_work(site, visit):
+    with serving(site.root / "site") as address:
+        theme = MATERIAL | {"features": ["navigation.instant"]}
+        site.config |= {"theme": theme, "site_url": address}
+        site.write("docs/deep/one.md", block(document="a"))
+        site.build("[one](deep/one.md)")
+        page = visit(address)
+        page.wait_for_load_state("networkidle")
+        page.evaluate("window.pages = 0; document$.subscribe(() => window.pages++); 0")
+        page.click("article a:text('one')")
+        page.wait_for_function("window.mkdocsAttention && window.pages == 2")
+        assert rows(download(page, "figure", "csv"))[2][1] == "good"
 
 
 def test_text_is_no_formula_and_works_under_the_extension_alone(site, visit, monkeypatch):

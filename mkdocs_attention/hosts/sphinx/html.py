@@ -15,7 +15,7 @@ from sphinx.writers.html5 import HTML5Translator
 
 from mkdocs_attention.drawing.markup import attributes, tag
 from mkdocs_attention.files import write_atomically
-from mkdocs_attention.hosts.assets import asset_path, script_type, write_assets
+from mkdocs_attention.hosts.assets import asset_path, link_relation, write_assets
 from mkdocs_attention.hosts.deferred import defer
 from mkdocs_attention.hosts.sphinx.nodes import attention_figure
 from mkdocs_attention.project.page import Placed, cue_attributes
@@ -72,7 +72,7 @@ def link_assets(
     figures = tree.findall(attention_figure) if tree else ()
     for name in dict.fromkeys(name for figure in figures for name in figure["assets"]):
         path = asset_path(name)
-        if name.endswith(".css"):
-            app.add_css_file(path)
+        if relation := link_relation(name):
+            app.add_css_file(path, rel=relation)
         else:
-            app.add_js_file(path, loading_method="defer", type=script_type(name))
+            app.add_js_file(path, loading_method="defer")
