@@ -43,3 +43,37 @@ faithfulness: |
   corpus: demo
   documents: all
   method: [attention, occlusion]
+matrix: |
+  model: t5
+  text: "translate English to French: The doctors tested a new treatment on white mice."
+  layer: 3
+  head: 1
+node-link: |
+  model: sst2
+  text: The plot is thin, but the cast is good.
+  layer: 0
+  head: 2
+heads: |
+  model: sst2
+  text: The plot is thin, but the cast is so good that nobody will mind.
+image: |
+  model: vit
+  document: balloon
+  mode: [soft, hard]
+  patches: 12
+states: |
+  model: sst2
+  corpus: remarks
+  documents: all
+  layer: 1
+  select: never
+  tracks: pos
+  matches: 4
+factors: |
+  model: demo
+  corpus: demo
+  document: captive-birds
+projection: |
+  model: demo
+  corpus: demo
+  documents: all
