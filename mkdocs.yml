@@ -5,7 +5,7 @@ docs_dir: site_src
 theme:
   name: material
   font: false
-  features: [content.code.copy, navigation.tabs, navigation.footer]
+  features: [content.code.copy, navigation.tabs, navigation.sections, navigation.footer]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -17,6 +17,34 @@ theme:
       primary: custom
       accent: custom
       toggle: {icon: material/weather-sunny, name: Switch to light mode}
+
+nav:
+  - The design space: index.md
+  - Is attention an explanation?: explanation.md
+  - Inside the model: inside.md
+  - Manual:
+      - manual/index.md
+      - manual/gallery.md
+      - Writing:
+          - manual/blocks.md
+          - manual/prose.md
+          - manual/methods.md
+          - manual/inside.md
+      - Your data:
+          - manual/corpora.md
+          - manual/models.md
+          - manual/training.md
+          - manual/scale.md
+      - Sharing:
+          - manual/publishing.md
+          - manual/export.md
+          - manual/python.md
+          - manual/sphinx.md
+          - manual/hosts.md
+      - Reference:
+          - manual/reference.md
+          - manual/performance.md
+          - manual/architecture.md
 
 exclude_docs: |
   /data/

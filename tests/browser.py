@@ -12,6 +12,7 @@ from threading import Thread
 from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+FONTS = ("fonts-liberation", "fonts-noto-core", "fonts-noto-cjk", "fonts-noto-color-emoji")
 
 
 def on_path():
@@ -44,13 +45,12 @@ def serving(folder):
 
 
 def install():
-    if on_path():
-        return
     if hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get"):
-        subprocess.run(["apt-get", "update", "-qq"], check=True)
-        fonts = ["fonts-liberation", "fonts-noto-core", "fonts-noto-cjk", "fonts-noto-color-emoji"]
-        subprocess.run(["apt-get", "install", "-y", "-qq", "chromium", *fonts], check=True)
-    else:
+        wanted = FONTS if on_path() else ("chromium", *FONTS)
+        if subprocess.run(["dpkg", "--status", *wanted], capture_output=True).returncode:
+            subprocess.run(["apt-get", "update", "-qq"], check=True)
+            subprocess.run(["apt-get", "install", "-y", "-qq", *wanted], check=True)
+    elif not on_path():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 
 

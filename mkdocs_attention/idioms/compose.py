@@ -64,6 +64,8 @@ class _Composer:
                 parts.append(Line(name, "heading"))
                 self.facts |= {f"{fact}.{name}": value for fact, value in views[0].facts.items()}
             parts.append(Panels("target", [view.part for view in views]))
+        if subject.notice and idiom.publishes != "text":  # else the text's header says it
+            parts.append(Line(subject.notice + "s" * (subject.count > 1), "note"))
         return Stack(parts, "section")
 
     def _documents(self, idioms: Sequence[Chosen]) -> Part:

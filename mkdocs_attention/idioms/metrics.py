@@ -19,7 +19,7 @@ def draw(scope: Scope) -> View:
 
 
 def _of_documents(scope: Scope) -> View:
-    audit, notice = None, ""
+    audit = None
     tally: Counter[str] = Counter()
     keeps_training = scope.options["include_training"] or scope.subject.asks_for_training
     for case in scope.subject.cases(scope.series.model):
@@ -33,7 +33,6 @@ def _of_documents(scope: Scope) -> View:
                 raise AttentionError(f"Document '{case.id}' has other classes than the first.")
             audit.add(case)
             tally[case.split] += 1
-            notice = case.notice
     if audit is None:
         scope.subject.require_labels()
         cause = (
@@ -56,7 +55,8 @@ def _of_documents(scope: Scope) -> View:
     ]
     warning = "Counts on invented documents say nothing of a model's quality."
     return View(
-        Stack([Line(warning, "warning") if notice else None, *_body(audit, notes)]), _facts(audit)
+        Stack([Line(warning, "warning") if scope.subject.notice else None, *_body(audit, notes)]),
+        _facts(audit),
     )
 
 

@@ -34,6 +34,7 @@ class BlockSubject(Subject):
         self.spec = spec
         self.explainers = {explainer.name: explainer for explainer in explainers}
         self.shelf = shelf or Shelf.of_documents({})
+        self.notice = self.shelf.notice
         self._kept: dict[object, list[Any]] = {}
         with blaming("method"):
             self.series = self._series()

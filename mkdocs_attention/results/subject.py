@@ -31,6 +31,8 @@ class Subject(ABC):
     """How many documents a query matched, before its limit or sample."""
     wordless: int = 0
     """How many documents a query passed over because they have no words."""
+    notice = ""
+    """What must be said wherever these documents are shown."""
     asks_for_training = False
     """Whether a query named the training split."""
 

@@ -41,8 +41,9 @@ def test_no_gold_label_shows_none(site):
     assert "Ground truth" not in site.figure(document="e").text
 
 
-def test_specimens_are_called_fictional_under_any_model(site):
-    text = site.figure(corpus="demo", document="captive-birds").text
+@pytest.mark.parametrize("idiom", ["background", "heatmap", "ranking", "position"])
+def test_specimens_are_called_fictional_under_any_model(site, idiom):
+    text = site.figure(corpus="demo", documents="all", idiom=idiom).text
     assert "Fictional, model-labelled" in text and "Ground truth" not in text
 
 

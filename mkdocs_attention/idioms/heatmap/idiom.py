@@ -75,7 +75,6 @@ def draw(scope: Scope) -> View:
         _contexts(grid),
         Panels("cell", [_legend(scope, grid, painters[0], name) for name in encodings]),
         glyphs.glyph_legend(short, any(d.correct is False for d in documents)) if short else None,
-        Line(f"{documents[0].notice}s.", "note") if documents[0].notice else None,
         Evidence(documents).part(),
     ]
     data = {
