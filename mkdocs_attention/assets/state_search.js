@@ -15,22 +15,30 @@
       Object.assign(this, { values, units, longest, size: Math.ceil(units / 32), starts: [0] });
       for (const own of values) this.starts.push(this.starts.at(-1) + own.length / units);
       this.on = new Int32Array(this.starts.at(-1) * this.size);
+      // Each word is padded to whole runs with zeros, which lie below every threshold.
+      const padded = new Uint8Array(this.on.length * 32);
+      values.forEach((own, document) => {
+        for (let word = 0; word * units < own.length; word++) {
+          padded.set(own.subarray(word * units, (word + 1) * units), (this.starts[document] + word) * this.size * 32);
+        }
+      });
+      this.bytes = new Int32Array(padded.buffer);
     }
 
     setThreshold(threshold) {
       if (threshold === this.threshold) return;
       this.threshold = threshold;
-      const { on, units } = this;
-      const below = 127 + threshold;
-      let at = 0;
-      for (const own of this.values) {
-        for (let word = 0; word < own.length; word += units) {
-          for (let from = word; from < word + units; from += 32) {
-            let bits = 0;
-            for (let i = Math.min(from + 32, word + units) - 1; i >= from; i--) bits = (bits << 1) | ((below - own[i]) >>> 31);
-            on[at++] = bits;
-          }
+      const { on, bytes } = this;
+      // Four bytes at once: the carry out of each one's sum with `add` says whether it is on.
+      const add = Math.imul(128 - threshold, 0x01010101);
+      for (let at = 0, from = 0; at < on.length; at++) {
+        let bits = 0;
+        for (let shift = 0; shift < 32; shift += 4) {
+          const four = bytes[from++];
+          const carries = ((four & add) | ((four | add) & ((four & 0x7f7f7f7f) + (add & 0x7f7f7f7f)))) & 0x80808080;
+          bits |= (Math.imul(carries >>> 7, 0x10204080) >>> 28) << shift;
         }
+        on[at] = bits;
       }
     }
 
@@ -61,20 +69,29 @@
       for (let document = 0; document + 1 < starts.length; document++) {
         const [first, last] = [starts[document], starts[document + 1]];
         for (let start = first; start < last; start++) {
-          for (let i = 0; i < size; i++) held[i] = before && start > first ? ~on[(start - 1) * size + i] : -1;
-          for (let word = start; word < Math.min(start + longest, last); word++) {
-            let alive = 0, shared = 0, extra = 0;
-            const edge = after && word + 1 < last ? -1 : 0;
-            for (let i = 0, at = word * size; i < size; i++, at++) {
-              const bits = (held[i] &= on[at]);
-              if (!bits) continue;
-              const own = edge ? bits & ~on[at + size] : bits;
-              alive |= bits & selected[i];
-              shared += bitCount(own & selected[i]);
-              extra += bitCount(own & ~selected[i]);
+          let shared = 0, extra = 0;
+          for (let i = 0, at = start * size; i < size; i++, at++) {
+            const bits = (held[i] = before && start > first ? on[at] & ~on[at - size] : on[at]);
+            shared += bitCount(bits & selected[i]);
+            extra += bitCount(bits & ~selected[i]);
+          }
+          for (let length = 0; shared && length < longest && start + length < last; length++) {
+            // The units that go off at the next word, which are all that `after` counts.
+            let lostShared = shared, lostExtra = extra;
+            if (start + length + 1 < last) {
+              lostShared = lostExtra = 0;
+              for (let i = 0, at = (start + length + 1) * size; i < size; i++, at++) {
+                const lost = held[i] & ~on[at];
+                if (!lost) continue;
+                held[i] ^= lost;
+                lostShared += bitCount(lost & selected[i]);
+                lostExtra += bitCount(lost & ~selected[i]);
+              }
             }
-            if (!alive) break;
-            if (shared) scores[start * longest + word - start] = (shared << 18) | ((4095 - extra) << 6) | (word - start);
+            const inBoth = after ? lostShared : shared, beyond = after ? lostExtra : extra;
+            if (inBoth) scores[start * longest + length] = (inBoth << 18) | ((4095 - beyond) << 6) | length;
+            shared -= lostShared;
+            extra -= lostExtra;
           }
         }
       }

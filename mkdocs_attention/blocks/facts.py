@@ -18,7 +18,8 @@ PRINTED_TOP, EXPECTED_TOP = 3, 10
 _TOP = re.compile(r"top-?(\d{1,4})?(\..+)?")
 _OF_CASE = ("prediction", "probability", "truth", "title", "reason")
 _OF_WEIGHTS = ("top", "weight", "rank", "agreement")
-_SHARES = ("cut-short", "first", "last")
+_SHARES = ("cut-short", "first", "last", "held", "error", "neighbours", "variance")
+_SHARES_OF_HEADS = ("previous", "self", "next", "special")
 
 Value = float | str | Sequence[str]
 
@@ -44,7 +45,8 @@ class FigureFacts:
         if isinstance(value, int):
             return f"{value:,}"
         styles = {"probability": numbers.probability, "weight": numbers.weight}
-        return numbers.share(value) if kind in _SHARES else styles.get(kind, numbers.score)(value)
+        is_share = kind in _SHARES + _SHARES_OF_HEADS
+        return numbers.share(value) if is_share else styles.get(kind, numbers.score)(value)
 
     def broken_claims(self, claims: Mapping[str, Any]) -> list[AttentionError]:
         """A claim about a document must hold for every document of the figure."""

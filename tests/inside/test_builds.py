@@ -49,3 +49,5 @@ def test_every_view_exports(views_site, keys):
     assert "text" in marks and marks & {"path", "image", "circle"}
     assert drawing.export("pdf").startswith(b"%PDF")
     assert len(drawing.export("csv").splitlines()) > 2
+    fixed = parse(drawn(views_site, **keys, layout="fixed").html())
+    assert fixed.select(".attention-fixed text") and not fixed.select("[data-deferred]")

@@ -37,7 +37,7 @@ def test_soft_follows_the_weights_and_hard_keeps_the_heaviest(inside):
     _, soft, hard = map(brightness, tiles(drawing))
     assert (soft - soft.min()) / np.ptp(soft) == pytest.approx(np.array(GRID["grid"]) / 8, abs=0.03)
     assert (hard > 128).tolist() == [[False] * 3, [False, True, True]]
-    assert [drawing.facts.text(name) for name in ("row", "column", "held")] == ["2", "3", "0.923"]
+    assert [drawing.facts.text(name) for name in ("row", "column", "held")] == ["2", "3", "92%"]
 
 
 def test_a_photograph_is_turned_upright_and_loses_its_notes(inside):

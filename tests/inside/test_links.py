@@ -11,6 +11,7 @@ from tests import tiny_models
 from tests.inside.support import FILM, data_of, drawn, weights_of
 
 ROUNDING = 0.008
+BART_SIZES = ("layers", "attention_heads", "ffn_dim")
 ENGLISH = "translate English to French: The dog sleeps."
 
 
@@ -31,7 +32,7 @@ def test_heads_holds_every_head_of_the_library(inside, attentions):
     previous = [np.trace(head, -1) / 10 for head in heads]
     layer, head = divmod(int(np.argmax(previous)), 2)
     assert drawing.facts.text("previous.head") == f"layer {layer}, head {head}"
-    assert float(drawing.facts.text("previous")) == pytest.approx(max(previous), abs=ROUNDING)
+    assert int(drawing.facts.text("previous")[:-1]) == pytest.approx(100 * max(previous), abs=1)
 
 
 def test_a_word_sums_its_tokens_as_a_key_and_averages_them_as_a_query(inside, attentions):
@@ -86,6 +87,24 @@ def test_a_translation_model_stores_nothing_of_a_corpus_and_classifies_nothing(i
     assert "no trained head" in inside.error(model="t5", text="good")
     stored = "".join(path.read_text() for path in inside.store.rglob("*.json"))
     assert "chien" not in stored and "sleeps" not in stored
+
+
+def test_bart_links_a_given_pair_and_a_model_that_never_stops_is_refused(inside, tmp_path):
+    folder = tiny_models.build(tmp_path / "bart", "roberta")
+    sizes = {f"{side}_{name}": 2 for side in ("encoder", "decoder") for name in BART_SIZES}
+    words = len(transformers.AutoTokenizer.from_pretrained(folder))
+    config = transformers.BartConfig(
+        vocab_size=words, d_model=8, max_position_embeddings=32, **sizes
+    )
+    network = transformers.BartForConditionalGeneration(config)
+    network.final_logits_bias[0, -1] = 100
+    network.generation_config.forced_eos_token_id = None
+    network.save_pretrained(folder)
+    inside.settings["models"] = {"bart": str(folder)}
+    drawing = drawn(inside, text="a dull film", text_pair="bad plot", idiom="heads")
+    assert data_of(drawing, "links")["rows"] == ["<s>", "bad", "plot", "</s>"]
+    assert weights_of(drawing, "deferred").sum(axis=-1) == pytest.approx(np.ones((4, 4)), abs=0.011)
+    assert "had not finished after 31 tokens" in inside.error(text="a film", idiom="matrix")
 
 
 def test_what_was_not_read_is_counted(inside, tmp_path):

@@ -83,8 +83,7 @@ def test_the_map_is_the_principal_components_with_the_mistakes_marked(inside, be
     drawing = drawn(inside, model="bert", documents="all", idiom="projection")
     places = np.array([row[1:] for row in data_of(drawing, "numbers")[1:]])
     assert places * np.sign(places[0] * exact[0]) == pytest.approx(exact, abs=2e-3)
-    share = float(drawing.facts.text("variance.across"))
-    assert share == pytest.approx(pca.explained_variance_ratio_[0], abs=1e-3)
+    assert drawing.facts.text("variance.across") == f"{pca.explained_variance_ratio_[0]:.0%}"
     said = [("bad", "good")[best] for best in output.logits.argmax(1)]
     wrong = {f"document:{at}" for at, row in enumerate(rows) if row["label"] != said[at]}
     marked = parse(drawing.html()).select("[data-choose]:has(.frame)")

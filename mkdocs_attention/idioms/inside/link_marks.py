@@ -86,19 +86,20 @@ class LinkMarks:
         steps = self._steps(self._line_levels, lambda r, c: f"M0 {starts[r]}L{span} {ends[c]}")
         lines = (svg.path(d, "link", stroke_opacity=_opacity(level)) for level, d in steps)
 
-        def node(label: Label, y: int, first: bool, **place: int) -> str:
-            x, width = (-left, left) if first else (span, right)
+        def node(label: Label, at: int, first: bool) -> str:
+            x, y, width = (-left, starts[at], left) if first else (span, ends[at], right)
             return svg.group(
                 svg.rect(x, y - LINE_PITCH / 2, width, LINE_PITCH, "hit", rx=3),
                 _name(-6 if first else span + 6, y + 4, label, "end" * first),
                 data_tip=shorten(label.text, 300, LABEL_SIZE) or " ",
-                **{f"data_{name}": at for name, at in place.items()},  # type: ignore[arg-type]
+                data_row=at if first else None,
+                data_column=None if first else at,
             )
 
         shapes = [
             svg.group(*lines, class_="levels"),
-            *(node(label, starts[at], True, row=at) for at, label in enumerate(rows)),
-            *(node(label, ends[at], False, column=at) for at, label in enumerate(columns)),
+            *(node(label, at, True) for at, label in enumerate(rows)),
+            *(node(label, at, False) for at, label in enumerate(columns)),
         ]
         height = max(len(rows), len(columns)) * LINE_PITCH
         picture = Picture(shapes, height, span, left, right, self._summary, self._numbers)
@@ -110,8 +111,7 @@ class LinkMarks:
         )
 
     def strongest(self, row: int) -> tuple[Label, float]:
-        count = len(self.links.columns)
-        own = self.cells[row * count : (row + 1) * count]
+        own = self._row(row)
         return self.links.columns[own.index(max(own))], self.links.weights[max(own)]
 
     @cached_property
@@ -127,15 +127,16 @@ class LinkMarks:
     def _numbers(self) -> list[list[str | float]]:
         if not self.with_numbers:
             return []
-        weights, count = [float(f"{w:.2g}") for w in self.links.weights], len(self.links.columns)
+        weights = [float(f"{weight:.2g}") for weight in self.links.weights]
         headings = (f"{at}: {label.text}" for at, label in enumerate(self.links.columns, 1))
-        return [
-            ["from", *headings],
-            *(
-                [label.text, *(weights[byte] for byte in self.cells[at * count : (at + 1) * count])]
-                for at, label in enumerate(self.links.rows)
-            ),
-        ]
+        table: list[list[str | float]] = [["from", *headings]]
+        for at, label in enumerate(self.links.rows):
+            table.append([label.text, *map(weights.__getitem__, self._row(at))])
+        return table
+
+    def _row(self, row: int) -> bytes:
+        count = len(self.links.columns)
+        return self.cells[row * count : (row + 1) * count]
 
     @cached_property
     def _cell_levels(self) -> list[int]:

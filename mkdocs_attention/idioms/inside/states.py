@@ -68,7 +68,7 @@ def draw(scope: Scope) -> View:
         Line("Matches", "heading"),
         Stack(rows or [Line("No other phrase turns these units on.", "note")], "scroll"),
         Line(
-            f"{source}The deeper a word's colour, the more of the selected units are on. "
+            f"{source}The stronger a word's colour, the more of the selected units are on. "
             "Matches rank by the units shared, then by fewer in all, then by greater length.",
             "note",
         ),

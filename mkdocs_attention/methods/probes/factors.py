@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.decomposition import non_negative_factorization
 from sklearn.exceptions import ConvergenceWarning
 
-from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.errors import AttentionError, blaming
 from mkdocs_attention.methods.probes.pooling import first_window, unit_means
 from mkdocs_attention.methods.task import Options
 from mkdocs_attention.models.base import Floats, Model
@@ -29,10 +29,8 @@ def probe(model: Model, passages: Sequence[Passage], options: Options) -> Iterat
             raise AttentionError(f"'factors' takes at most {MOST_WORDS:,} words, not {words:,}.")
         fired = neurons(model, task.window)
         wanted = options["layers"] or range(len(fired))
-        try:
+        with blaming("layers"):
             layers = sorted({resolve_index("layer", layer, len(fired)) for layer in wanted})
-        except AttentionError as error:
-            raise AttentionError(str(error), key="layers") from None
         activations = unit_means(task, np.hstack([fired[layer] for layer in layers]))
         if not activations.any():
             raise AttentionError("No neuron fires on this text, so there is nothing to factorise.")

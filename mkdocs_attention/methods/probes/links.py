@@ -127,4 +127,4 @@ def quantise(weights: Floats) -> NDArray[np.uint8]:
         chosen = np.where(wanted + owed > (low**2 + high**2) / 2, high, low)
         cells[drifting, column] = chosen
         owed += wanted - chosen**2
-    return cells.astype(np.uint8).reshape(weights.shape)
+    return np.array(cells, dtype=np.uint8).reshape(weights.shape)

@@ -37,7 +37,8 @@ class Translator(Model):
         self.network = network.to(self.device)
         self.info = ModelInfo(labels=())
         self.tokens = Tokens(self.tokenizer, length_limit(network, self.tokenizer))
-        self.start: int = network.config.decoder_start_token_id
+        start = getattr(network.config, "decoder_start_token_id", None)
+        self.start: int = network.config.pad_token_id if start is None else start
 
     def windows(self, passage: Passage) -> Iterator[Window]:
         return self.tokens.windows(passage)
@@ -59,7 +60,11 @@ class Translator(Model):
         most = min(MOST_WRITTEN, self.tokens.limit - 1)
         with silence():
             (ids,) = self.network.generate(
-                self._batch(source.ids), num_beams=1, do_sample=False, max_new_tokens=most
+                self._batch(source.ids),
+                decoder_start_token_id=self.start,
+                num_beams=1,
+                do_sample=False,
+                max_new_tokens=most,
             )
         written = clean(self.tokenizer.decode(ids, skip_special_tokens=True)).strip()
         if not written or len(ids) > most:
