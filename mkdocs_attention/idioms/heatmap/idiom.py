@@ -132,7 +132,9 @@ def _pinned(
 
 
 def _heading(grid: Grid, column: int) -> str:
-    return f"{column + 1}. {header.name(grid.documents[column], 1600)}"
+    document = grid.documents[column]
+    kind = "Document " if document.id and not document.title else ""
+    return f"{column + 1}. {kind}{header.name(document, 1600)}"
 
 
 def _contexts(grid: Grid) -> Part | None:

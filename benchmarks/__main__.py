@@ -1,0 +1,10 @@
+"""Runs every benchmark in turn, each in a process of its own. Use an idle machine."""
+
+import subprocess
+import sys
+
+BENCHMARKS = ("build", "idioms", "interfaces", "inside", "export", "readers", "scale", "methods")
+
+for name in BENCHMARKS:
+    print(f"\n## {name}\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,0 +1,126 @@
+"""Each host, `mkdocs serve`, and each method through the command line, the API and a build."""
+
+import argparse
+import json
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from urllib.request import urlopen
+
+from benchmarks.build import in_text_blocks
+from benchmarks.measure import PLUGIN, SETTINGS, block, build, print_row, run, texts, write_site
+from mkdocs_attention import explain
+from mkdocs_attention.methods.registry import METHODS
+
+EXTENSION = f"markdown_extensions: [mkdocs_attention: {json.dumps(SETTINGS)}]\n"
+CONVERT = f"""
+import markdown, pathlib
+for page in pathlib.Path('docs').glob('*.md'):
+    markdown.markdown(page.read_text(), extensions=['mkdocs_attention'],
+                      extension_configs={{'mkdocs_attention': {SETTINGS}}})
+"""
+SPHINX = f"""extensions = ['myst_parser', 'mkdocs_attention']
+attention_settings = {SETTINGS}
+suppress_warnings = ['toc']
+"""
+HOSTS = {
+    "MkDocs": (PLUGIN, ["-m", "mkdocs", "build", "-q"]),
+    "ProperDocs": (PLUGIN, ["-m", "properdocs", "build", "-q", "-f", "mkdocs.yml"]),
+    "Zensical": (EXTENSION, ["-m", "zensical", "build"]),
+    "Sphinx": ("", ["-m", "sphinx", "-q", "-E", "-c", ".", "docs", "site"]),
+    "`markdown()`": ("", ["-c", CONVERT]),
+}
+
+
+def site_of(folder: Path, config: str, figures: int) -> Path:
+    return write_site(folder, config, in_text_blocks(figures), texts(figures), figures // 10)
+
+
+def hosts(scratch: Path) -> None:
+    print_row("Host", "100 figures, cold", "Warm", "1,000 figures, cold", "Warm")
+    for number, (name, (config, command)) in enumerate(HOSTS.items()):
+        costs = []
+        for figures in (100, 1000):
+            site = site_of(scratch / f"host{number}-{figures}", config, figures)
+            (site / "conf.py").write_text(SPHINX)
+            costs += [run(site, *command), run(site, *command)]
+        print_row(name, *costs)
+
+
+def wait_for(address: str, wanted: str) -> None:
+    deadline = time.monotonic() + 300
+    while time.monotonic() < deadline:
+        with suppress(OSError):
+            if wanted in urlopen(f"http://{address}/").read().decode():
+                return
+        time.sleep(0.03)
+    raise SystemExit(f"The page never showed {wanted}.")
+
+
+def serve(scratch: Path) -> None:
+    print_row("Figures", "A change of prose", "A change of one block")
+    for figures in (100, 1000):
+        site = site_of(scratch / f"serve{figures}", PLUGIN, figures)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            address = f"127.0.0.1:{probe.getsockname()[1]}"
+        command = [sys.executable, "-m", "mkdocs", "serve", "-q", "-a", address]
+        with subprocess.Popen(command, cwd=site) as server:
+            try:
+                wait_for(address, "attention-text")
+                page, medians = site / "docs/index.md", []
+                original = page.read_text()
+                for change in (str, lambda word: block(text=f"{texts(1)[0][:900]} {word}")):
+                    waits = []
+                    for word in (f"edit{len(medians)}{n}" for n in range(5)):
+                        time.sleep(0.6)
+                        started = time.perf_counter()
+                        page.write_text(f"{original}\n{change(word)}")
+                        wait_for(address, word)
+                        waits.append(time.perf_counter() - started)
+                    medians.append(f"{median(waits):.2f} s")
+                print_row(f"{figures:,}", *medians)
+            finally:
+                server.terminate()
+
+
+def methods(scratch: Path) -> None:
+    print_row(
+        "Method", "API, 150 words", "API, 1,500 words", "Command, 150 words", "Build, 10 texts"
+    )
+    explain("demo", "The model is loaded before the API is timed")
+    for method in (name for name in METHODS if name != "rollout"):
+        explain("demo", "and so is the method", method)
+        cells = []
+        for words in (150, 1500):
+            (text,) = texts(1, words, seed=3)
+            started = time.perf_counter()
+            explain("demo", text, method, window="chunks")
+            cells.append(f"{(time.perf_counter() - started) * 1000:,.0f} ms")
+        blocks = [block(documents="all", method=method)]
+        site = write_site(scratch / method, PLUGIN, blocks, texts(10, seed=4))
+        options = ["--model", "demo", "--text", texts(1)[0], "--method", method]
+        print_row(
+            f"`{method}`",
+            *cells,
+            run(site, "-m", "mkdocs_attention", "explain", *options),
+            build(site),
+        )
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (hosts, serve, methods)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in parser.parse_args().parts:
+            parts[name](Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
