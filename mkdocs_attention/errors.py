@@ -19,6 +19,10 @@ class AttentionError(Exception):
         """The line at fault, counted from 1 at the block's first key."""
 
 
+class Halt(BaseException):
+    """A fault that is no block's, such as a full disk. Like Ctrl-C, it ends the whole command."""
+
+
 @contextmanager
 def blaming(key: str) -> Iterator[None]:
     """Point errors raised inside at a key of the block."""
@@ -35,14 +39,17 @@ def listing(names: Iterable[object]) -> str:
     return ", ".join(first[:MOST_LISTED]) + (", …" if len(first) > MOST_LISTED else "")
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> AttentionError:
-    """An error for a name that does not exist, with the nearest that does."""
+def unknown(what: str, name: str, known: Iterable[str], *, private: bool = False) -> AttentionError:
+    """An error for a name that does not exist, with the nearest that does.
+
+    An error stands on the page, so `private` names, which come from a corpus, are never listed.
+    """
     from difflib import get_close_matches
 
     folded = {candidate.casefold(): candidate for candidate in islice(known, MOST_COMPARED)}
     message = f"Unknown {what} '{name[:80]}'."
     if nearest := get_close_matches(name[:80].casefold(), folded, n=1):
         return AttentionError(f"{message} Did you mean '{folded[nearest[0]]}'?")
-    if folded:
+    if folded and not private:
         return AttentionError(f"{message} Choose from {listing(folded.values())}.")
     return AttentionError(message)

@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
+from heapq import nlargest, nsmallest
 from math import isfinite
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.corpus.ids import Ids
+from mkdocs_attention.corpus.labels import plain_label, split_joined
 from mkdocs_attention.errors import AttentionError, unknown
 from mkdocs_attention.keys import Bounds, Flag, Integer, Key, Several, Text, parse_keys
 from mkdocs_attention.results.explanation import Case
@@ -34,10 +38,20 @@ _SPLIT_NAMES = {"validation": "val", "valid": "val", "dev": "val", "training": "
 
 @dataclass(frozen=True)
 class Selection:
-    ids: list[str]
+    ids: Ids
     matched: int
     wordless: int = 0
     """How many would have matched, but have nothing for a model to read."""
+
+
+class _Match(NamedTuple):
+    place: int
+    key: Any
+    id: str
+
+
+class NoMatch(AttentionError):
+    pass
 
 
 class Query:
@@ -65,11 +79,12 @@ class Query:
     ) -> Selection:
         """`judge` runs the model, so it sees only documents that pass the other conditions."""
         options = self.options
-        wordless = []
+        matched = wordless = 0
 
         def readable(document: Document) -> bool:
-            if not (has_words := any(find_words(document.passage.text))):
-                wordless.append(document.id)
+            nonlocal wordless
+            has_words = any(find_words(document.passage.text))
+            wordless += not has_words
             return has_words
 
         passing = filter(readable, (item for item in documents if self._admits(item, split_of)))
@@ -77,23 +92,33 @@ class Query:
             options[name] is not None for name in ("prediction", "correct", "confidence")
         )
         pairs = judge(passing) if judged else ((document, None) for document in passing)
-        rows = [
-            (self._sort_key(document, case), document.id)
-            for document, case in pairs
-            if case is None or self._accepts(case)
-        ]
-        if not rows:
-            raise AttentionError("No document matches the query.")
-        matched = len(rows)
-        if options["sample"]:
-            # Drawing by hash keeps the sample steady when other rows come and go.
-            def lot(row: tuple[Any, str]) -> bytes:
-                return sha256(f"{options['seed']} {row[1]}".encode()).digest()
 
-            drawn = {name for _, name in sorted(rows, key=lot)[: options["sample"]]}
-            rows = [row for row in rows if row[1] in drawn]
-        rows.sort(key=lambda row: row[0], reverse=self._reverse)
-        return Selection([name for _, name in rows[: options["limit"]]], matched, len(wordless))
+        def matches() -> Iterator[_Match]:
+            nonlocal matched
+            for document, case in pairs:
+                if case is None or self._accepts(case):
+                    matched += 1
+                    yield _Match(matched, self._sort_key(document, case), document.id)
+
+        ids = Ids(match.id for match in self._ordered(self._sampled(matches())))
+        if not matched:
+            raise NoMatch("No document matches the query.")
+        return Selection(ids, matched, wordless)
+
+    def _sampled(self, matches: Iterable[_Match]) -> Iterable[_Match]:
+        # Drawing by hash keeps the sample steady when other rows come and go.
+        def lot(match: _Match) -> bytes:
+            return sha256(f"{self.options['seed']} {match.id}".encode()).digest()
+
+        size = self.options["sample"]
+        return sorted(nsmallest(size, matches, key=lot)) if size else matches
+
+    def _ordered(self, matches: Iterable[_Match]) -> Iterable[_Match]:
+        """Holds no more of them than it gives, and goes through them all."""
+        limit, key = self.options["limit"], attrgetter("key")
+        if limit:
+            return (nlargest if self._reverse else nsmallest)(limit, matches, key=key)
+        return sorted(matches, key=key, reverse=self._reverse) if self._sort else matches
 
     def _admits(self, document: Document, split_of: Callable[[Document], str]) -> bool:
         if self.splits:
@@ -101,10 +126,16 @@ class Query:
             if _split_name(split) not in self.splits:
                 return False
         return (
-            _any_of(self.options["label"], document.labels)
+            self._has_label(document)
             and _any_of(self.options["reason"], [document.reason])
             and all(test(document.columns.get(name, "")) for name, test in self._cells.items())
         )
+
+    def _has_label(self, document: Document) -> bool:
+        if not (wanted := self.options["label"]):
+            return True
+        parts = (part for label in document.labels for part in (label, *split_joined(label)))
+        return not set(map(plain_label, parts)).isdisjoint(map(plain_label, wanted))
 
     def _accepts(self, case: Case) -> bool:
         options = self.options
@@ -122,7 +153,7 @@ class Query:
         if not self._sort:
             return 0
         if case and self._sort in ("confidence", "prediction"):
-            return -case.confidence if self._sort == "confidence" else case.prediction
+            return -case.margin if self._sort == "confidence" else case.prediction
         own = {"id": document.id, "label": ", ".join(document.labels)}
         cell = own.get(self._sort, document.columns.get(self._sort, ""))
         number = _number(cell)

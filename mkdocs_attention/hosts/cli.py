@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.errors import AttentionError, Halt
 
 COMMANDS = ("new", "train", "explain", "check", "compute", "export")
 
@@ -29,7 +29,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except (AttentionError, OSError) as error:
+        except (AttentionError, Halt, OSError) as error:
             raise click.ClickException(str(error)) from None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from mkdocs_attention.drawing.parts import Part
 from mkdocs_attention.drawing.scale import Scale
+from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.keys import Key
 from mkdocs_attention.results.explanation import Case, Explanation
 from mkdocs_attention.results.subject import Series, Subject
@@ -43,6 +44,13 @@ class Scope:
     def explanations(self) -> Iterator[Explanation]:
         return self.subject.explanations(self.series, self.target)
 
+    def words(self) -> Iterator[Explanation]:
+        """For idioms that match words across documents, and show just a few around each."""
+        for explanation in self.explanations():
+            if explanation.unit == "sentence":
+                raise AttentionError("Documents share words, not sentences.", key="unit")
+            yield explanation
+
 
 @dataclass(frozen=True)
 class View:
@@ -69,6 +77,8 @@ class Idiom:
     publishes: str = "text"
     """The most that it shows of a document: `text`, `excerpts`, `titles` or `nothing`."""
     needs_documents: bool = True
+    tallies: bool = False
+    """Whether `draw_block` reads just `explanations()`, and keeps numbers from every document."""
     defaults: Options = field(default_factory=dict)
     """Its own defaults for the keys that every block has."""
     assets: tuple[str, ...] = ()

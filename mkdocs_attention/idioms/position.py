@@ -83,4 +83,5 @@ POSITION = Idiom(
     (Key("bins", Integer(2, 100), "How many stretches to divide each document into.", 20),),
     draw_block=draw,
     publishes="nothing",
+    tallies=True,
 )

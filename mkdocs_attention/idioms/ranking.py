@@ -47,4 +47,5 @@ RANKING = Idiom(
     draw_weights=draw,
     draw_block=draw_classes,
     publishes="excerpts",
+    tallies=True,
 )

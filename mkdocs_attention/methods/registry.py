@@ -40,15 +40,19 @@ class Method:
     signed: bool
     """Whether weights are for or against a target class."""
     keys: tuple[Key, ...] = ()
+    costly: bool = False
+    """Whether it runs the model many times for each text, so that texts share no batch."""
 
 
 METHODS = {
     "attention": Method("attention", 1, False, (LAYER, HEAD)),
     "rollout": Method("rollout", 1, False),
     "gradient": Method("gradient", 1, True),
-    "integrated-gradients": Method("integrated_gradients", 2, True, (STEPS, PRECISION)),
+    "integrated-gradients": Method(
+        "integrated_gradients", 2, True, (STEPS, PRECISION), costly=True
+    ),
     "lrp": Method("lrp", 1, True),
-    "occlusion": Method("occlusion", 1, True),
-    "lime": Method("lime", 1, True, (SAMPLES, SEED, PRECISION)),
-    "shap": Method("shap", 1, True, (SAMPLES, SEED, PRECISION)),
+    "occlusion": Method("occlusion", 1, True, costly=True),
+    "lime": Method("lime", 1, True, (SAMPLES, SEED, PRECISION), costly=True),
+    "shap": Method("shap", 1, True, (SAMPLES, SEED, PRECISION), costly=True),
 }

@@ -1,37 +1,38 @@
 """A block's documents under its models and methods, computed a batch at a time as asked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from mkdocs_attention.blocks.spec import Spec
 from mkdocs_attention.corpus.document import Document
-from mkdocs_attention.corpus.query import Query, Selection
+from mkdocs_attention.corpus.ids import Ids
+from mkdocs_attention.corpus.query import NoMatch, Query, Selection
 from mkdocs_attention.corpus.roles import find_column
-from mkdocs_attention.errors import AttentionError, blaming, unknown
+from mkdocs_attention.errors import AttentionError, blaming, listing, unknown
 from mkdocs_attention.idioms.base import Options
 from mkdocs_attention.project.explainer import Explainer, Request
+from mkdocs_attention.project.runner import BATCH, Job, Runner
 from mkdocs_attention.project.shelf import Shelf
 from mkdocs_attention.results.explanation import Case, Explanation
 from mkdocs_attention.results.model_info import ModelInfo
 from mkdocs_attention.results.outcomes import Deletions
 from mkdocs_attention.results.subject import Series, Subject, name_series
 
-BATCH = 128
 MOST_SERIES = 12
 MOST_TARGETS = 20
-Result = TypeVar("Result")
-
-
-def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    rest = iter(documents)
-    while batch := list(islice(rest, BATCH)):
-        yield batch
 
 
 class BlockSubject(Subject):
-    def __init__(self, spec: Spec, explainers: Sequence[Explainer], shelf: Shelf | None) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        explainers: Sequence[Explainer],
+        shelf: Shelf | None,
+        runner: Runner | None = None,
+    ) -> None:
         self.spec = spec
+        self._runner = runner or Runner()
+        self._predicting = Job("cases", (spec["window"],))
         self.explainers = {explainer.name: explainer for explainer in explainers}
         self.shelf = shelf or Shelf.of_documents({})
         self.notice = self.shelf.notice
@@ -42,7 +43,7 @@ class BlockSubject(Subject):
         with blaming("target"):
             self.targets = self._targets()
         with blaming("documents" if spec["documents"] else "document"):
-            selection = self._select() if shelf else Selection([], 0)
+            selection = self._select() if shelf else Selection(Ids(), 0)
         self.ids, self.count = selection.ids, len(selection.ids)
         self.matched, self.wordless = selection.matched, selection.wordless
 
@@ -53,27 +54,21 @@ class BlockSubject(Subject):
         self.shelf.require("label")
 
     def cases(self, model: str) -> Iterator[Case]:
-        return self._results(model, lambda batch: self._cases(model, batch))
+        return self._results(model, model, self._predicting)
 
     def explanations(self, series: Series, target: str | None) -> Iterator[Explanation]:
-        def explain(batch: Sequence[Document]) -> Iterable[Explanation]:
-            found = self.explainers[series.model].explanations(batch, self.request(series, target))
-            return map(self.shelf.describe, found, batch)
-
-        return self._results((series, target), explain)
+        job = Job("explanations", (self.request(series, target),))
+        return self._results((series, target), series.model, job)
 
     def deletions(self, series: Series, *, random: bool = False) -> Iterator[Deletions]:
-        explainer, request = self.explainers[series.model], self.request(series, self.targets[0])
-        return self._results(
-            (series, "deletions", random), lambda batch: explainer.deletions(batch, request, random)
-        )
+        job = Job("deletions", (self.request(series, self.targets[0]), random))
+        return self._results((series, "deletions", random), series.model, job)
 
     def probe(self, model: str, name: str, options: Options) -> list[tuple[Case, Any]]:
         documents = [self.shelf.get(id) for id in self.ids]
         reading = {"unit": self.spec["unit"], "inline": self.spec["text"] is not None}
-        found = self.explainers[model].probe(
-            documents, name, {**options, **reading}, self.spec["window"]
-        )
+        job = Job("probe", (name, {**options, **reading}, self.spec["window"]))
+        found = self._runner.at_once(self.explainers[model], job, documents)
         pairs = zip(found, documents, strict=True)
         return [(self.shelf.describe(case, document), value) for (case, value), document in pairs]
 
@@ -87,32 +82,22 @@ class BlockSubject(Subject):
         options = self._options[series.method]
         return Request(series.method, options, self.spec["unit"], target, self.spec["window"])
 
-    def _results(
-        self, key: object, compute: Callable[[Sequence[Document]], Iterable[Result]]
-    ) -> Iterator[Result]:
+    def _results(self, key: object, model: str, job: Job) -> Iterator[Any]:
         """Few documents' results are kept for the next asker; many are never held at once."""
-        documents = map(self.shelf.get, self.ids)
+        results = (result for _, result in self._run(model, job, self.ids))
         if self.count > BATCH:
-            return self._streamed(documents, compute)
+            return results
         if key not in self._kept:
-            self._kept[key] = list(compute(list(documents)))
+            self._kept[key] = list(results)
         return iter(self._kept[key])
 
-    def _streamed(
-        self,
-        documents: Iterable[Document],
-        compute: Callable[[Sequence[Document]], Iterable[Result]],
-    ) -> Iterator[Result]:
-        from mkdocs_attention.methods.progress import progress
-
-        with progress("Documents", self.count, "document") as bar:
-            for batch in batches(documents):
-                yield from compute(batch)
-                bar.update(len(batch))
-
-    def _cases(self, model: str, batch: Sequence[Document]) -> Iterable[Case]:
-        found = self.explainers[model].cases(batch, self.spec["window"])
-        return map(self.shelf.describe, found, batch)
+    def _run(self, model: str, job: Job, ids: Ids) -> Iterator[tuple[Document, Any]]:
+        documents = map(self.shelf.get, ids)
+        for document, found in self._runner.stream(
+            self.explainers[model], job, documents, len(ids)
+        ):
+            described = self.shelf.describe(found, document) if isinstance(found, Case) else found
+            yield document, described
 
     def _series(self) -> list[Series]:
         pairs = []
@@ -148,16 +133,24 @@ class BlockSubject(Subject):
     def _select(self) -> Selection:
         asked = self.spec["documents"]
         if asked is None or isinstance(asked, tuple):
-            ids = [self.shelf.get(name).id for name in asked or [self.spec["document"] or ""]]
+            ids = Ids(self.shelf.get(name).id for name in asked or [self.spec["document"] or ""])
             return Selection(ids, len(ids))
         model = self.models[0]
 
         def judge(documents: Iterable[Document]) -> Iterator[tuple[Document, Case]]:
-            for batch in batches(documents):
-                yield from zip(batch, self._cases(model, batch), strict=True)
+            # Counted first, so that the progress bar knows how far it has to go.
+            return self._run(model, self._predicting, Ids(document.id for document in documents))
 
         query = Query({} if asked == "all" else asked, self.shelf.columns)
         if query.options["label"] or query.options["correct"] is not None:
             self.require_labels()
         self.asks_for_training = "train" in query.splits
-        return query.select(self.shelf.documents, self.explainers[model].split_of, judge)
+        try:
+            return query.select(self.shelf.documents, self.explainers[model].split_of, judge)
+        except NoMatch as error:
+            hints = [str(error)]
+            if query.options["label"]:
+                hints.append(f"The corpus's labels are {listing(self.shelf.label_names)}.")
+            if query.splits:
+                hints.append("A split is one that the model remembers, or a column of that name.")
+            raise AttentionError(" ".join(hints)) from None

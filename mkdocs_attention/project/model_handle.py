@@ -1,12 +1,16 @@
 """A configured model, which is loaded only when the store lacks something."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.corpus.stamps import stamp, unchanged
 from mkdocs_attention.errors import AttentionError, listing, unknown
-from mkdocs_attention.models.sources import Source, State, find_source
+from mkdocs_attention.models.sources import CodeSource, Source, State, find_source
+from mkdocs_attention.project.opened import noting_reads
 from mkdocs_attention.results.model_info import ModelInfo
 from mkdocs_attention.results.store import Store, content_key
 
@@ -16,9 +20,14 @@ if TYPE_CHECKING:
 
 class ModelHandle:
     def __init__(self, options: Mapping[str, Any], root: Path, store: Store) -> None:
-        self.options, self._root, self._shared_store = options, root, store
+        self.options, self.root, self._shared_store = options, root, store
         self._own_store = Store(None)
-        self._identity = [options[key] for key in ("source", "revision", "multi_label", "labels")]
+        # Only a function's classes come from `labels`; any other model's are just renamed.
+        labels = options["labels"] if CodeSource(options, root).matches({}) else None
+        identity = [options[key] for key in ("source", "revision", "multi_label")]
+        self.record_key = content_key([*identity, labels])
+        self._read: dict[str, str] = {}
+        """Stamps of the files that a model without `files` was seen to read."""
         self._state: State | None = None
         self._loaded: Model | None = None
         self._splits: dict[str, str] = {}
@@ -28,8 +37,9 @@ class ModelHandle:
 
     def refresh(self) -> None:
         """Look at the model's files again. Everything else here is valid only after this."""
-        key = content_key(self._identity)
-        record = self._shared_store.get("models", key) or {"state": {}}
+        if not unchanged(self._read):
+            self._state, self._own_store, self._read = None, Store(None), {}
+        record = self._shared_store.get("models", self.record_key) or {"state": {}}
         self._source = self._find_source(record["state"])
         state = self._source.state(record["state"])
         is_recorded = "info" in record and state == record["state"]
@@ -43,9 +53,10 @@ class ModelHandle:
             info = ModelInfo(**record["info"])
         else:
             info = self._load(state).info
-            self.store.put("models", key, {"state": state, "info": vars(info)})
+            self.store.put("models", self.record_key, {"state": state, "info": vars(info)})
         self.info = with_settings(info, self.options)
-        self._splits = {digest: name for name, found in info.splits.items() for digest in found}
+        remembered = [*info.title_splits.items(), *info.splits.items()]
+        self._splits = {digest: name for name, found in remembered for digest in found}
         # A function's name picks the model out of its module, so it belongs in the key.
         entry = self._source.name.partition(":")[2] if "" in state else ""
         self.fingerprint = content_key(state, entry, info.multi_label)
@@ -55,18 +66,22 @@ class ModelHandle:
         assert self._state is not None
         return self._load(self._state)
 
-    def split_of(self, digest: str) -> str:
-        return self._splits.get(digest, "")
+    def split_of(self, document: Document) -> str:
+        known = self._splits
+        return known.get(document.digest) or known.get(document.title_digest, "") if known else ""
 
     def watched(self) -> list[Path]:
-        return self._find_source({}).watched()
+        return [*self._find_source({}).watched(), *map(Path, self._read)]
 
     def _find_source(self, recorded: State) -> Source:
-        return find_source(self.options, self._root, recorded)
+        return find_source(self.options, self.root, recorded)
 
     def _load(self, state: State) -> "Model":
         if self._loaded is None:
-            model = self._source.load(state)
+            read: list[Path] = []
+            with nullcontext() if self._source.is_durable else noting_reads(self.root, read):
+                model = self._source.load(state)
+            self._read = {str(path): stamp(path) for path in read}
             # Else new weights' results would be stored under the old weights' name, for good.
             if self._source.state(state) != state:
                 raise AttentionError(f"{self._source.name} changed while it loaded. Build again.")
@@ -112,5 +127,5 @@ def with_settings(info: ModelInfo, options: Mapping[str, Any]) -> ModelInfo:
         info.positive and labels.index(positive or "") != info.labels.index(info.positive)
     )
     # The card's counts were made under the checkpoint's own rule.
-    card = {} if changed else info.card
+    card = {"outdated": True} if changed and info.card else info.card
     return replace(info, labels=labels, card=card, threshold=threshold, positive=positive)

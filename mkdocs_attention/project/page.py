@@ -1,5 +1,6 @@
 """A page's blocks, and the prose that quotes them. Hosts share this, whatever their markup."""
 
+import os
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
@@ -45,7 +46,7 @@ class Page:
     def add(self, source: str, locate: Locate) -> Placed:
         """Draw a block. Whatever is wrong with it is logged and shown, never raised."""
         lines: dict[str, int] = {}
-        name = drawing = None
+        name = drawing = project = None
         try:
             block = read_block(source)
             lines = block.lines
@@ -57,11 +58,15 @@ class Page:
                 project.settings[key] if spec[key] is None else spec[key]
                 for key in ("reveal", "download")
             )
-            drawing = Drawing.of(spec, project.subject(spec), source if reveal else None, download)
-            faults = drawing.broken_claims()
+            drawing = project.runner.draw(
+                spec, project.subject(spec), source if reveal else None, download
+            )
+            faults = drawing.broken_claims() if drawing else []
         except Exception as error:
             faults = [as_fault(error)]
         messages = [f"{locate(f.line or lines.get(f.key or '', 0))}: {f}" for f in faults]
+        if project:  # The messages are published, and the author's folders are nobody's business.
+            messages = [message.replace(f"{project.root}{os.sep}", "") for message in messages]
         for message in messages:
             self._warn(message)
         if name:

@@ -13,6 +13,7 @@ from mkdocs_attention.project.block_subject import BlockSubject
 from mkdocs_attention.project.explainer import Explainer, ModelExplainer
 from mkdocs_attention.project.imported import ImportedExplainer, imported_paths, is_imported
 from mkdocs_attention.project.model_handle import ModelHandle
+from mkdocs_attention.project.runner import Runner
 from mkdocs_attention.project.settings import model_options, parse_settings
 from mkdocs_attention.project.shelf import Shelf, enriched
 from mkdocs_attention.results.store import Store
@@ -25,6 +26,7 @@ class Project:
         self.root = root.resolve()
         self.settings = parse_settings(settings)
         self.store = Store(self.root / Path(self.settings["cache_dir"]).expanduser())
+        self.runner = Runner()
         self._handles: dict[str, ModelHandle] = {}
         self._explainers: dict[str, Explainer] = {}
         self._corpora: dict[str, Corpus] = {}
@@ -58,7 +60,7 @@ class Project:
         with blaming("model"):
             names = spec["model"] or [self._only("models", "model")]
             explainers = [self.explainer(name) for name in names]
-        return BlockSubject(spec, explainers, self._shelf(spec, explainers))
+        return BlockSubject(spec, explainers, self._shelf(spec, explainers), self.runner)
 
     def explainer(self, name: str) -> Explainer:
         if name not in self._explainers:

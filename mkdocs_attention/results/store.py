@@ -1,17 +1,20 @@
 """A folder of small content-addressed files. It holds hashes, spans and numbers, never text."""
 
 import json
-from collections.abc import Iterator
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.errors import AttentionError, Halt
 from mkdocs_attention.files import write_atomically
 
 FORMAT = 1
+_HEX = "[0-9a-f]"
 
 
 def content_key(*parts: object) -> str:
@@ -19,16 +22,31 @@ def content_key(*parts: object) -> str:
     return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
+class UsedKeys:
+    """A set of keys, at eight bytes each. It may take a stranger for its own, never the reverse."""
+
+    def __init__(self) -> None:
+        self.since = time.time()
+        self._by_start: dict[str, bytearray] = defaultdict(bytearray)
+
+    def add(self, key: str) -> None:
+        if key not in self:
+            self._by_start[key[:2]] += bytes.fromhex(key[2:18])
+
+    def __contains__(self, key: str) -> bool:
+        return bytes.fromhex(key[2:18]) in self._by_start[key[:2]]
+
+
 class Store:
     """Without a folder, it lasts as long as the process."""
 
-    def __init__(self, folder: Path | None, *, must_write: bool = False) -> None:
+    def __init__(self, folder: Path | None) -> None:
         self.folder = folder
-        self.must_write = must_write
+        self.must_write = False
         """Whether a failed write is an error. A build carries on, since it has its result."""
-        self.used: set[str] | None = None
-        """Set to a set to record the entries that are asked for, for `prune`."""
-        self.written = 0
+        self.used: UsedKeys | None = None
+        """If set, records the entries that are asked for, for `prune`."""
+        self.on_write: Callable[[str], object] = lambda kind: None
         self._unsaved: dict[str, Any] = {}
 
     def get(self, kind: str, key: str) -> Any:
@@ -50,38 +68,48 @@ class Store:
 
     def put(self, kind: str, key: str, value: Any) -> None:
         name = self._use(kind, key)
-        self.written += 1
         if self.folder is not None:
             written = json.dumps(value, separators=(",", ":"), sort_keys=True).encode()
             content = b'{"format":%d,"crc32":%d,"value":%s}\n' % (FORMAT, crc32(written), written)
             try:
-                return write_atomically(self.folder / name, content)
+                write_atomically(self.folder / name, content)
             except OSError as error:
                 if self.must_write:
-                    raise AttentionError(
+                    raise Halt(
                         f"Cannot write to the store at {self.folder}: {error.strerror}."
                     ) from None
+            else:
+                self.on_write(kind)
+                return
         self._unsaved[name] = value
-        return None
 
     def prune(self) -> int:
         """Delete the entries that were not asked for, and return how many."""
         assert self.used is not None
-        unused = [path for name, path in self._entries() if name not in self.used]
-        for path in unused:
-            path.unlink()
-            with suppress(OSError):
-                path.parent.rmdir()
-        return len(unused)
+        deleted = 0
+        for path in self._files(f"{_HEX * 30}.json"):
+            if path.parent.name + path.stem not in self.used:
+                _delete(path)
+                deleted += 1
+        for draft in self._files(f".{_HEX * 32}.tmp"):
+            # What a killed process left. A newer one is some running build's.
+            with suppress(FileNotFoundError):
+                if draft.stat().st_mtime <= self.used.since:
+                    _delete(draft)
+        return deleted
 
-    def _entries(self) -> Iterator[tuple[str, Path]]:
-        # The pattern matches our own names alone, whatever else shares the folder.
+    def _files(self, name: str) -> Iterator[Path]:
+        # The patterns match our own names alone, whatever else shares the folder.
         if self.folder is not None:
-            for path in self.folder.glob(f"*/{'[0-9a-f]' * 2}/{'[0-9a-f]' * 30}.json"):
-                yield path.relative_to(self.folder).as_posix(), path
+            yield from self.folder.glob(f"*/{_HEX * 2}/{name}")
 
     def _use(self, kind: str, key: str) -> str:
-        name = f"{kind}/{key[:2]}/{key[2:]}.json"
         if self.used is not None:
-            self.used.add(name)
-        return name
+            self.used.add(key)
+        return f"{kind}/{key[:2]}/{key[2:]}.json"
+
+
+def _delete(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        path.parent.rmdir()

@@ -5,7 +5,7 @@ from mkdocs_attention.project.project import Project
 
 
 def chosen(site, query):
-    return Project(site.settings, site.root).subject(parse_spec({"documents": query})).ids
+    return list(Project(site.settings, site.root).subject(parse_spec({"documents": query})).ids)
 
 
 @pytest.mark.parametrize(

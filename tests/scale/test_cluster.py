@@ -1,0 +1,120 @@
+"""On a real scheduler on 127.0.0.1, with worker processes of their own."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from distributed import Client, LocalCluster
+
+from mkdocs_attention.hosts.commands import compute
+from mkdocs_attention.project import cluster
+from tests.scale.support import explained, held, log, start_compute, stock, stored, until
+from tests.sites import block
+
+LOCAL = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp://"}
+NO_PAGES = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    with LocalCluster(n_workers=0, scheduler_kwargs=NO_PAGES, **LOCAL) as started:
+        address, scratch = started.scheduler_address, tmp_path_factory.mktemp("workers")
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny"]
+        command += ["--host=127.0.0.1", "--nthreads=2"]
+        command += ["--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+        workers = [
+            subprocess.Popen(command, cwd=scratch, stderr=subprocess.DEVNULL) for _ in range(2)
+        ]
+        try:
+            with Client(address) as client:
+                client.wait_for_workers(2, timeout=90)
+            yield address
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+def test_a_worker_killed_midway_changes_no_result(site, scheduler):
+    page = (
+        block(documents="all", idiom="ranking", method="occlusion")
+        + block(documents={"correct": True, "limit": 9}, idiom="faithfulness")
+        + block(text="good plot, dull cast n0", method="lime", samples=20)
+    )
+    stock(site, 260).configure(page)
+    site.write("hold-n100", "")
+    process = start_compute(site, "--scheduler", scheduler)
+    victim = held(site)
+    until(lambda: len({pid for pid, _ in log(site)}) == 3)
+    os.kill(victim, signal.SIGKILL)
+    said, complaints = process.communicate(timeout=120)
+    assert process.returncode == 0 and "Traceback" not in complaints, complaints
+
+    loads = Counter(int(pid) for pid, event in log(site) if event == "loaded")
+    assert set(loads.values()) == {1} and len(loads) == 3 and victim in loads
+    assert {event for pid, event in log(site) if int(pid) == process.pid} == {"loaded"}
+    remote = stored(site)
+    assert f"{len(remote)} new results" in said
+    done = len(explained(site))
+    assert "0 new results" in site.command("compute", "--scheduler", scheduler).stdout
+    assert len(explained(site)) == done
+    shutil.rmtree(site.store)
+    assert site.command("compute").exit_code == 0 and stored(site) == remote
+
+
+def test_only_so_many_tasks_are_out_at_once(site, scheduler, monkeypatch):
+    counts, send = [], cluster.Cluster._send
+
+    def counting(self, task):
+        counts.append(len(self._flying) + 1)
+        return send(self, task)
+
+    monkeypatch.setattr(cluster.Cluster, "_send", counting)
+    stock(site, 60).configure(block(documents="all", idiom="position", method="occlusion"))
+    assert site.command("compute", "--scheduler", scheduler).exit_code == 0
+    assert len(counts) == 16 and 1 < max(counts) <= 2 * cluster.TASKS_PER_WORKER
+
+
+def test_a_fault_on_a_worker_is_located_like_a_local_one(site, scheduler):
+    site.configure(block(text="...") + block(document="a", idiom="projection") + block(text="ok"))
+    remote = site.command("compute", "--scheduler", scheduler)
+    assert remote.stderr == site.command("compute").stderr and "index.md:1" in remote.stderr
+    assert len(list(site.store.glob("weights/*/*.json"))) == 1
+
+
+def test_a_worker_with_another_model_is_refused(site, scheduler, monkeypatch):
+    send = cluster.Cluster._send
+
+    def after_retraining(self, task):
+        site.write("lexicon.py", (site.root / "lexicon.py").read_text().replace("2.0", "-2.0"))
+        return send(self, task)
+
+    monkeypatch.setattr(cluster.Cluster, "_send", after_retraining)
+    site.configure(block(document="a") + block(document="b"))
+    result = site.command("compute", "--scheduler", scheduler)
+    (line,) = result.output.splitlines()
+    assert result.exit_code == 1 and "the model 'lexicon' differ from those here" in line
+    assert [path.parts[0] for path in stored(site)] == ["models"]
+
+
+def test_an_unreachable_scheduler_gets_one_line(site, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    site.configure(block(document="a"))
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for address in (f"tcp://127.0.0.1:{closed.getsockname()[1]}", "tcp://127.0.0.1:port"):
+            result = site.command("compute", "--scheduler", address)
+            (line,) = result.output.splitlines()
+            assert line.startswith(f"Error: Cannot reach a Dask scheduler at {address}")
+
+
+def test_a_missing_extra_gets_one_line(site, monkeypatch):
+    monkeypatch.setattr(compute, "find_spec", lambda name: None)
+    site.configure(block(document="a"))
+    (line,) = site.command("compute", "--scheduler", "tcp://127.0.0.1:0").output.splitlines()
+    assert "'dask' extra" in line
