@@ -124,7 +124,7 @@
     word.classList.toggle("attention-removed", !wasRemoved);
     const verdict = JSON.parse(text.dataset.without)[all(text, "[data-weight]").indexOf(word)];
     readout.textContent = wasRemoved ? readout.dataset.hint : `Without “${word.textContent}”: ${verdict}`;
-    if (!wasRemoved) showTip(`Without “${word.textContent}”\n${verdict}`, anchor);
+    showTip(wasRemoved ? describe(word)[0] : `Without “${word.textContent}”\n${verdict}`, anchor);
   }
 
   function activate(mark) {

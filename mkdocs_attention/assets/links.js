@@ -8,7 +8,12 @@
   const ROOT = ".attention-links";
   const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0], Home: [0, -1e6], End: [0, 1e6] };
   const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));
-  const brief = (word) => ([...word].length > 40 ? [...word].slice(0, 40).join("") + "…" : word);
+
+  function brief(word) {
+    const short = [...word].length > 40 ? [...word].slice(0, 40).join("") + "…" : word;
+    // A right-to-left word would turn its line around, and so the arrow's meaning.
+    return /[\u0590-\u08ff]/.test(short) ? `\u200e\u2068${short}\u2069` : short;
+  }
 
   class Links {
     constructor(root) {

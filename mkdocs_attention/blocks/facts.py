@@ -65,7 +65,7 @@ class FigureFacts:
         """Refuse to light up a word that the figure does not weigh."""
         for word in words:
             if word not in self._words:
-                raise unknown("word", word, sorted(self._words))
+                raise unknown("word", word, sorted(self._words), private=True)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -128,7 +128,7 @@ def _of_weights(explanation: Explanation, kind: str, word: str) -> Value:
     for rank, index in enumerate(explanation.order, 1):
         if words[index] == fold(word):
             return rank if kind == "rank" else explanation.weights[index]
-    raise unknown("word", word, words)
+    raise unknown("word", word, words, private=True)
 
 
 def _fault(claim: str, wanted: object, value: Value, count: int) -> str | None:

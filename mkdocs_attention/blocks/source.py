@@ -86,10 +86,10 @@ def _refuse_cut_text(node: yaml.MappingNode, text: str) -> None:
     lines = text.split("\n")
     for key, item in node.value:
         plain = isinstance(item, yaml.ScalarNode) and not item.style
-        if plain and key.value in ("text", "text_pair", "caption"):
+        if plain and (key.value in ("text", "text_pair", "caption") or not item.value):
             end = item.end_mark
             rest = lines[end.line][end.column :].strip() if end.line < len(lines) else ""
-            if rest.startswith("#") and rest[1:2].strip():
+            if rest.startswith("#"):
                 raise AttentionError(
                     f"YAML takes '{rest[:20]}' for a comment: put quotes around the {key.value}.",
                     line=end.line + 1,

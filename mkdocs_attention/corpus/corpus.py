@@ -50,7 +50,7 @@ class Corpus:
         """Like `find`, but an unknown ID is an error that suggests the nearest."""
         if document := self.find(id):
             return document
-        error = unknown("document", id, _neighbours(id, self._rows.ids()))
+        error = unknown("document", id, _neighbours(id, self._rows.ids()), private=True)
         if "id" in self.roles:
             raise AttentionError(f"{error} IDs are from '{self.roles['id']}' in {self.path.name}.")
         raise AttentionError(f"{error} The rows of {self.path.name} are numbered 1 to {len(self)}.")
@@ -91,6 +91,7 @@ class Corpus:
             labels=self._labels_of(parts.get("label", "")),
             reason=parts.get("reason", "").strip(),
             columns=cells,
+            has_empty_list=parts.get("label", "").strip() == "[]",
         )
 
     def _read_file(self, name: str) -> str:

@@ -6,6 +6,9 @@ from functools import cached_property
 from hashlib import sha256
 
 from mkdocs_attention.text.passage import Passage
+from mkdocs_attention.text.words import count_words
+
+TELLING_TITLE_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Document:
     reason: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
     """The row's short cells by column name, for queries. Never published."""
+    has_empty_list: bool = False
+    """Its label is `[]`: under a multi-label model, that none applies."""
 
     @cached_property
     def passage(self) -> Passage:
@@ -28,6 +33,14 @@ class Document:
     @cached_property
     def digest(self) -> str:
         """Recognises a document among a checkpoint's splits, however it is cased or punctuated."""
-        text = (self.body or self.title) + self.pair
-        letters = "".join(filter(str.isalnum, text.casefold())) or text
-        return sha256(letters.encode(errors="replace")).hexdigest()[:12]
+        return _digest((self.body or self.title) + self.pair)
+
+    @cached_property
+    def title_digest(self) -> str:
+        """Recognises it where another export sets the abstract differently; empty if too short."""
+        return _digest(self.title) if count_words(self.title) >= TELLING_TITLE_WORDS else ""
+
+
+def _digest(text: str) -> str:
+    letters = "".join(filter(str.isalnum, text.casefold())) or text
+    return sha256(letters.encode(errors="replace")).hexdigest()[:12]

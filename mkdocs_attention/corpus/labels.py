@@ -33,6 +33,16 @@ def split_cell(cell: str) -> list[str]:
     return [_tidied(item) for item in items if item.strip()]
 
 
+def split_joined(label: str) -> list[str]:
+    """The labels that one cell joins, as a multi-label corpus may have them."""
+    return [part for part in re.split(r"[;,|]", label) if part.strip()]
+
+
+def plain_label(name: str) -> str:
+    """The form in which a label is matched to a class or a query."""
+    return " ".join(name.replace("_", " ").casefold().split())
+
+
 def _tidied(label: str) -> str:
     """Single spaces, and 1 for the 1.0 that pandas writes once a column has a gap."""
     label = " ".join(normalize("NFC", label).split())

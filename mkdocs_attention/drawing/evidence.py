@@ -138,4 +138,5 @@ def _measures(worst: Mapping[str, float], several: bool) -> Iterator[tuple[str, 
     if unknown := worst.get("unknown_share"):
         yield "", f"Of what was read, {up_to}{numbers.share(unknown)} is outside the vocabulary."
     if (chunks := worst.get("chunks", 1)) > 1:
-        yield "", f"The text was read in {up_to}{chunks:.0f} chunks; weights explain their mean."
+        how = "A weight is the effect within its own chunk, divided by their number."
+        yield "", f"The text was read in {up_to}{chunks:.0f} chunks, each explained alone. {how}"

@@ -12,6 +12,8 @@ def header(case: Case, *, with_prediction: bool = True) -> Part | None:
         facts.append(_fact("Ground truth", truth(case)))
     if case.reason:
         facts.append(_fact("Reason", case.reason))
+    if case.split == "train":
+        facts.append(Line([Styled("The model was trained on this document", "quiet")]))
     if not (case.title or case.notice or any(facts)):
         return None
     return Stack(

@@ -41,8 +41,6 @@ class AttentionPlugin(FigurePages):
         self.project.store.written = 0
         use_extension(config, AttentionExtension(settings, hosted=True))
         self._start_build()
-        if self._watcher:
-            self._watcher.paths = self.project.watched_paths()
 
     def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
         self._watcher = Watcher(self.project.watched_paths(), server.watch)
@@ -54,6 +52,8 @@ class AttentionPlugin(FigurePages):
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         super().on_post_build(config=config)
+        if self._watcher:
+            self._watcher.paths = self.project.watched_paths()
         if self._figures:
             computed = counted(self.project.store.written, "result")
             log.info("attention: %s, %s computed", counted(self._figures, "figure"), computed)

@@ -10,6 +10,7 @@ from mkdocs_attention.drawing.parts import Line, Numbers, Part, Picture, Row, St
 from mkdocs_attention.drawing.word_marks import sign_paint
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.idioms.base import Scope, View
+from mkdocs_attention.results.explanation import Explanation
 from mkdocs_attention.results.word_statistics import WordSummary, WordTally
 
 PITCH = 34
@@ -20,10 +21,12 @@ RANKED_FACTS = 200
 def draw_classes(scope: Scope) -> View:
     tallies: dict[str, WordTally] = {}
     evidence = Evidence()
-    for explanation in scope.explanations():
-        name = explanation.target or explanation.leading or "All documents"
-        tallies.setdefault(name, WordTally()).add(explanation)
+    for explanation in scope.words():
+        for name in [scope.target] if scope.target else _classes(explanation):
+            tallies.setdefault(name, WordTally()).add(explanation)
         evidence.add(explanation)
+    if not tallies:
+        raise AttentionError("The model predicts no label for these documents: give a 'target'.")
     minimum = {
         name: scope.options["min_documents"] or tally.usual_minimum
         for name, tally in sorted(tallies.items())
@@ -56,6 +59,15 @@ def draw_classes(scope: Scope) -> View:
     }
     facts["top"] = list(dict.fromkeys(word.word for word in pooled))[:RANKED_FACTS]
     return View(Stack([Row(columns), Line(method, "note"), evidence.part()]), facts)
+
+
+def _classes(explanation: Explanation) -> Sequence[str]:
+    """Signed weights speak of their target alone; a multi-label model may predict any number."""
+    if explanation.multi_label and not explanation.predicted:
+        return ()
+    return (
+        [explanation.target] if explanation.target else explanation.predicted or ["All documents"]
+    )
 
 
 def _column(

@@ -100,7 +100,7 @@ def _matrix(audit: Audit, panels: dict[Cell, int], chosen: Cell | None) -> Part:
 
 
 def _documents(audit: Audit, cell: Cell) -> Part:
-    cases = sorted(audit.examples[cell], key=lambda case: -case.confidence)
+    cases = audit.examples[cell]
     lines = [
         Line(
             [
@@ -112,5 +112,5 @@ def _documents(audit: Audit, cell: Cell) -> Part:
         for case in cases
     ]
     more = audit.counts[cell] - len(cases)
-    rest = Line(f"And {more:,} more.", "note") if more else None
+    rest = Line(f"And {more:,} that it is less sure of.", "note") if more else None
     return Stack([Line(_describe(audit, cell), "unscripted"), *lines, rest], "list")

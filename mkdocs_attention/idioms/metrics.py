@@ -33,6 +33,7 @@ def _of_documents(scope: Scope) -> View:
                 raise AttentionError(f"Document '{case.id}' has other classes than the first.")
             audit.add(case)
             tally[case.split] += 1
+            tally["chunked"] += len(case.chunks) > 1
     if audit is None:
         scope.subject.require_labels()
         cause = (
@@ -46,6 +47,7 @@ def _of_documents(scope: Scope) -> View:
         "unlabelled": "Left out: {} without a label.",
         "left out": "Left out: {} that the model was trained on.",
         "train": "These include {} that the model was trained on, which flatters it.",
+        "chunked": "Read in chunks, with probabilities averaged: {}.",
         "val": "These include {} that steered its training.",
     }
     notes = [
@@ -62,6 +64,8 @@ def _of_documents(scope: Scope) -> View:
 
 def _of_card(scope: Scope) -> View:
     info = scope.subject.info(scope.series.model)
+    if "outdated" in info.card:
+        raise AttentionError("The model's card was made at another threshold: give 'documents'.")
     if "confusion" not in info.card:
         raise AttentionError(
             f"The model '{scope.series.model}' has no card of held-out results: give 'documents'."
@@ -75,7 +79,8 @@ def _of_card(scope: Scope) -> View:
     for name, rival in rivals.items():
         facts[f"macro-f1.{name}"] = macro_f1(rival.scores)
         rows.append([name, _estimate(_accuracy(rival)), numbers.score(macro_f1(rival.scores))])
-    source = f"Held-out results, on the {info.card['split']} split. {info.card['data']}"
+    source = f"Held-out results, on the {info.card['split']} split, from each text's first window. "
+    source += f"{info.card['data']}"
     comparison = Table(["Model", "Accuracy", "Macro-F1"], rows)
     return View(Stack([Line(source, "note"), *_body(audit, []), comparison]), facts)
 

@@ -116,6 +116,8 @@ class FolderSource(Source):
 
     def state(self, recorded: State) -> State:
         files = [path for path in self.path.glob("[!.]*") if path.suffix in MODEL_SUFFIXES]
+        # Never loaded; but retraining may leave one where the safetensors were.
+        files += self.path.glob("pytorch_model*.bin")
         present = {path.name: digest(path) for path in files}
         if self._weights() or not recorded:
             return present

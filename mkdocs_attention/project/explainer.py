@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
@@ -87,10 +87,10 @@ class ModelExplainer(Explainer):
         return METHODS[method].signed
 
     def split_of(self, document: Document) -> str:
-        return self.handle.split_of(document.digest) if self.info.splits else ""
+        return self.handle.split_of(document)
 
     def cases(self, documents: Sequence[Document], window: str | None) -> list[Case]:
-        reading = self._window(window)
+        reading, documents = self._window(window), self._as_read(documents)
 
         def compute(wanted: Sequence[int]) -> Iterator[tuple[str, Any]]:
             from mkdocs_attention.methods.run import predict
@@ -104,6 +104,7 @@ class ModelExplainer(Explainer):
         return [self._case(*pair) for pair in zip(documents, values, strict=True)]
 
     def explanations(self, documents: Sequence[Document], request: Request) -> list[Explanation]:
+        documents = self._as_read(documents)
         cases, window = self.cases(documents, request.window), self._window(request.window)
         signed = self.is_signed(request.method)
         targets = [(request.target or case.leading) if signed else None for case in cases]
@@ -150,7 +151,7 @@ class ModelExplainer(Explainer):
     def deletions(
         self, documents: Sequence[Document], request: Request, random: bool
     ) -> list[Deletions]:
-        window = self._window(request.window)
+        window, documents = self._window(request.window), self._as_read(documents)
         cases = self.cases(documents, window)
         targets = [self.info.labels.index(request.target or case.leading or "") for case in cases]
         rankings: list[Attribution | None] = [None] * len(documents)
@@ -187,7 +188,7 @@ class ModelExplainer(Explainer):
     ) -> list[tuple[Case, Any]]:
         if name not in PROBES:
             raise AttentionError(f"'{name}' draws weights from a .jsonl file.", key="model")
-        probe = PROBES[name]
+        probe, documents = PROBES[name], self._as_read(documents)
         if window == "chunks" and not probe.chunks:
             raise AttentionError("This idiom shows one window, the text's start.", key="window")
         window = self._window(window) if probe.chunks else "first"
@@ -215,6 +216,14 @@ class ModelExplainer(Explainer):
         else:
             values = self._stored(name, documents, [[key] for key in keys], each)
         return list(zip(cases, values, strict=True))
+
+    def _as_read(self, documents: Sequence[Document]) -> Sequence[Document]:
+        """A model that was trained without titles is given none. The header still shows them."""
+        if self.info.reads_titles:
+            return documents
+        return [
+            replace(document, title="") if document.body else document for document in documents
+        ]
 
     def _window(self, asked: str | None) -> str:
         return asked or str(self.handle.options["window"])

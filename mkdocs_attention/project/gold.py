@@ -1,8 +1,8 @@
 """Matches a corpus's gold labels to a model's classes."""
 
-import re
 from collections.abc import Iterable, Sequence
 
+from mkdocs_attention.corpus.labels import plain_label, split_joined
 from mkdocs_attention.errors import AttentionError, listing
 
 
@@ -10,10 +10,10 @@ def match_classes(
     labels: Sequence[str], classes: Iterable[str], multi_label: bool
 ) -> tuple[str, ...] | None:
     """The classes that the labels spell, or None if one of them spells none."""
-    known = {_plain(name): name for name in classes}
-    if multi_label and len(labels) == 1 and _plain(labels[0]) not in known:
-        labels = [part for part in re.split(r"[;,|]", labels[0]) if part.strip()]
-    found = [label if label in classes else known.get(_plain(label)) for label in labels]
+    known = {plain_label(name): name for name in classes}
+    if multi_label and len(labels) == 1 and plain_label(labels[0]) not in known:
+        labels = split_joined(labels[0])
+    found = [label if label in classes else known.get(plain_label(label)) for label in labels]
     if None in found or (len(found) > 1 and not multi_label):
         return None
     return tuple(dict.fromkeys(map(str, found)))
@@ -26,7 +26,3 @@ def mismatch(document: str, labels: Iterable[str], classes: Iterable[str]) -> At
         f"has {listing(labels)}, and the model {listing(classes)}. Rename them with the corpus's "
         "'label_map' or the model's 'labels', or set 'label: none' on the corpus."
     )
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.replace("_", " ").casefold().split())

@@ -122,7 +122,7 @@ class ImportedExplainer(Explainer):
                 return lines
             raise AttentionError(f"{self._file} has no explanation of this text.", key="text")
         if document.id not in self._by_id:
-            raise unknown(f"document in {self._file}:", document.id, self._by_id)
+            raise unknown(f"document in {self._file}:", document.id, self._by_id, private=True)
         if self._by_id[document.id][0].text != text:
             raise AttentionError(
                 f"{self._file} explains another text than the corpus has for '{document.id}'."

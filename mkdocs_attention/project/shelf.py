@@ -44,7 +44,7 @@ class Shelf:
     def of_documents(cls, documents: Mapping[str, Document], name: str = "") -> "Shelf":
         def get(id: str) -> Document:
             if id not in documents:
-                raise unknown("document", id, documents)
+                raise unknown("document", id, documents, private=True)
             return documents[id]
 
         return cls(documents.values(), get, name)
@@ -58,6 +58,9 @@ class Shelf:
             if truth is None and not self.notice:
                 labels = self.label_names or document.labels
                 raise mismatch(document.id, labels, case.probabilities)
+        if not truth:
+            says_none = document.has_empty_list or case.truth == ()
+            truth = () if says_none and case.multi_label else None
         return replace(
             case,
             title=clean(document.title) or case.title,

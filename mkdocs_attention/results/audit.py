@@ -1,5 +1,6 @@
 """Counts a model's hits and mistakes over documents."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +22,7 @@ class Audit:
     multi_label: bool = False
     counts: Counter[Cell] = field(default_factory=Counter)
     examples: dict[Cell, list[Case]] = field(default_factory=dict)
-    """The first documents of each cell."""
+    """Each cell's surest documents, in that order."""
     documents: int = 0
     correct: int = 0
     cut_short: int = 0
@@ -51,8 +52,9 @@ class Audit:
             cells = [(self.labels.index(truth[0]), self.labels.index(case.predicted[0]))]
         for cell in cells:
             self.counts[cell] += 1
-            if self.counts[cell] <= MOST_EXAMPLES:
-                self.examples.setdefault(cell, []).append(case)
+            examples = self.examples.setdefault(cell, [])
+            insort(examples, case, key=lambda other: -other.margin)
+            del examples[MOST_EXAMPLES:]
 
     @property
     def columns(self) -> Sequence[str]:

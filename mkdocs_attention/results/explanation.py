@@ -73,6 +73,20 @@ class Case:
         return self.probabilities[self.predicted[0]] if self.predicted else 0.0
 
     @property
+    def margin(self) -> float:
+        """How sure the decision is, as a probability would be if its threshold were one half."""
+        if self.threshold is None:
+            return self.confidence
+        names = self.probabilities if self.multi_label else [self.positive or self.prediction]
+        rest = 1 - self.threshold
+
+        def recentred(p: float) -> float:
+            sides = p * rest, (1 - p) * (1 - rest)
+            return max(sides) / (sum(sides) or 1)
+
+        return min((recentred(self.probabilities.get(name, 0)) for name in names), default=0.0)
+
+    @property
     def correct(self) -> bool | None:
         if self.truth is None or not self.probabilities:
             return None

@@ -7,19 +7,27 @@ from mkdocs_attention.text.patterns import compiled
 from mkdocs_attention.text.words import Span
 
 _END = r"""
-      (?<!\b(?:e\.g|i\.e|vs|al|cf|ca|approx|Dr|Mrs?|Ms|Prof|St|Figs?|No|U\.S))
-      (?<![.!?…]) [.!?…]++ ["'”’)\]]*+ \s++ (?!\p{Ll}\p{Ll}*+\b)
+      (?<!\b(?:e\.g|i\.e|vs|al|cf|ca|approx|[Dd]r|[Mm]rs?|Ms|Prof|St|Figs?|No|U\.S))
+      (?<![.!?…]) [.!?…]++ ["'”’)\]]*+ \s++
     | [。！？]++ [”’」』）]*+
     | [؟।]++ \s++
     | \n [^\S\n]*+ \n
 """
+
+_SMALL_WORD = r"\p{Ll}++\b"
 
 
 def find_sentences(passage: Passage) -> list[Span]:
     """Sentences without the space around them. A title and each segment of a pair end one."""
     text = passage.text
     cuts = {0, len(text), passage.body_at, passage.pair_at or 0}
-    cuts.update(match.end() for match in compiled(_END).finditer(text))
+    has_capitals = not text.islower()
+    for match in compiled(_END).finditer(text):
+        # Where sentences start with capitals, a small word shows that a full stop ended none.
+        if not (
+            has_capitals and "." in match[0] and compiled(_SMALL_WORD).match(text, match.end())
+        ):
+            cuts.add(match.end())
     sentences = []
     for start, end in pairwise(sorted(cuts)):
         piece = text[start:end]

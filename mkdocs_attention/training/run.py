@@ -51,6 +51,11 @@ def train_classifier(
         threshold=goal.threshold(val, dataset.val) if goal else None,
         positive=dataset.labels[goal.positive] if goal else None,
         splits={name: sorted(row.digest for row in rows) for name, rows in dataset.splits.items()},
+        title_splits={
+            name: sorted({row.title_digest for row in rows} - {""})
+            for name, rows in dataset.splits.items()
+        },
+        reads_titles=any(row.title for row in dataset.splits["train"]),
         card=card,
     )
     return Checkpoint(network, vocabulary, settings.words, info)

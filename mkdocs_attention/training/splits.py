@@ -2,14 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from hashlib import sha256
 
 from scipy.cluster.hierarchy import DisjointSet
 
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.errors import AttentionError
-from mkdocs_attention.text.words import count_words
 from mkdocs_attention.training.settings import Settings
 
 Family = list[Document]
@@ -23,7 +21,6 @@ SPELLINGS = {
     **dict.fromkeys(("test", "testing"), "test"),
 }
 LARGE_CORPUS = 10_000
-TELLING_TITLE_WORDS = 5
 
 
 def divide(documents: Sequence[Document], settings: Settings) -> Splits:
@@ -72,8 +69,8 @@ def _families(documents: Sequence[Document], group: str | None) -> list[Family]:
 def _ties(document: Document, group: str | None) -> Iterator[tuple[str, str]]:
     yield "text", document.digest
     # Merged exports often hold one paper twice, with its abstract missing or set differently.
-    if count_words(document.title) >= TELLING_TITLE_WORDS:
-        yield "text", replace(document, body="", pair="").digest
+    if document.title_digest:
+        yield "text", document.title_digest
     if group and (cell := " ".join(document.columns[group].casefold().split())):
         yield "group", cell
 

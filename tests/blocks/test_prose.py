@@ -91,3 +91,14 @@ def test_a_figure_reveals_its_block_only_when_asked(site):
         site.figure(document="a").select_one(".attention-listing").text
         == block(document="a").strip()
     )
+
+
+@pytest.mark.parametrize("styled", [False, True])
+def test_values_work_beside_inlinehilite(site, styled):
+    extensions = ["pymdownx.highlight", {"pymdownx.inlinehilite": {"style_plain_text": styled}}]
+    site.config["markdown_extensions"] = extensions
+    built = site.build(
+        "`attention:one.prediction` `a<b` `attention:no.top`\n\n" + block(document="a", id="one")
+    )
+    assert built.soup.p.text == "good a<b attention:no.top"
+    assert len(built.warnings) == 1

@@ -140,3 +140,17 @@ def test_a_page_publishes_only_what_it_shows(site):
     everything = b"".join(built.files().values()).decode(errors="ignore")
     assert "A good film" in everything
     assert not any(word in everything for word in ("SECRET", "A dull film", "awful", "2001"))
+
+
+def test_a_cell_lists_its_surest_documents_wherever_they_stand(site):
+    rows = "".join(f"{n},Row {n},fine,bad\n" for n in range(60))
+    site.write("reviews.csv", f"id,title,text,label\n{rows}last,Worst,great,bad\n")
+    listed = site.figure(documents="all", idiom="metrics").select(
+        ".attention-list .attention-plain"
+    )
+    assert len(listed) == 50 and "Worst" in listed[0].text
+
+
+@pytest.mark.parametrize("idiom", ["ranking", "heatmap"])
+def test_excerpts_are_never_whole_sentences(site, idiom):
+    assert "not sentences" in site.error(documents="all", idiom=idiom, unit="sentence")

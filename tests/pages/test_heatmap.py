@@ -42,7 +42,7 @@ def test_hover_charts_five_words_each_side(gallery, visit):
         page.mouse.move(*centre(page, 3, row))
         assert f": {state}" in tip(page)
     page.mouse.move(*centre(page, 2, 7))
-    assert tip(page) == "3. Mixed feelings\npredicted good, truth bad (81.8% sure)"
+    assert tip(page) == "3. Mixed feelings\npredicted good, truth bad (probability 81.8%)"
 
 
 @pytest.mark.parametrize("touch", [False, True])

@@ -137,3 +137,9 @@ def test_the_store_does_not_vouch_for_a_changed_configuration(site, lstm):
         (lstm / "classifier.json").read_text().replace("150", "100")
     )
     assert "the weights are absent" in site.error(document="captive-birds")
+
+
+def test_the_store_does_not_vouch_for_weights_replaced_by_a_pickle(site, lstm):
+    site.figure(document="captive-birds")
+    (lstm / "weights.safetensors").rename(lstm / "pytorch_model.bin")
+    assert site.error(document="captive-birds")

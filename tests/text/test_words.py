@@ -64,3 +64,7 @@ def test_sentences_end_at_the_title_but_not_at_abbreviations():
         "It worked!",
         "E. coli grew.",
     ]
+
+
+def test_text_without_capitals_has_sentences_too():
+    assert len(find_sentences(Passage("it was long. i hated it! never again"))) == 3

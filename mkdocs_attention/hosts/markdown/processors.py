@@ -16,7 +16,7 @@ from markdown import Markdown
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
-from markdown.util import ETX, HTML_PLACEHOLDER, STX, AtomicString
+from markdown.util import ETX, HTML_PLACEHOLDER, HTML_PLACEHOLDER_RE, STX, AtomicString
 
 from mkdocs_attention.blocks.drawing import inline_assets
 from mkdocs_attention.hosts.markdown.context import find_context
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _PLACEHOLDER = '<figure data-attention-block="{}"></figure>'
 _PLACEHOLDERS = re.compile(_PLACEHOLDER.format(r"(\d+)"))
 _CAPTIONS = re.compile(r'\n?<p data-attention-caption="(\d+)"[^>]*>(.*?)</p>', re.DOTALL)
+_CODE_SPAN = re.compile(r"<code\b[^>]*>(.*)</code>")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
@@ -111,15 +112,19 @@ class _Quote(_Step, Treeprocessor):
 
     def run(self, root: Element) -> None:
         page, file = self.conversion.page, self.conversion.file
+        # pymdownx.inlinehilite stashes a span's text, or with `style_plain_text` all of it.
+        stash = self.md.htmlStash.rawHtmlBlocks
         listings = {code for listing in root.iter("pre") for code in listing}
-        for code in list(root.iter("code")):
-            match = INLINE_VALUE.fullmatch(unescape(code.text or ""))
-            if match and code not in listings:
-                value = page.value(match[1], match[2], partial(file.text, match[0]))
-                code.set("class", "attention-error" if value is None else "attention-value")
-                if value is not None:
-                    safe = value.replace("&", "&amp;").replace(STX, "").replace(ETX, "")
-                    code.tag, code.text = "span", AtomicString(safe)
+        for code in [code for code in root.iter("code") if code not in listings]:
+            stashed = HTML_PLACEHOLDER_RE.fullmatch(code.text or "")
+            quoted = self._value(str(stash[int(stashed[1])]) if stashed else code.text or "")
+            if quoted is not None:
+                code.tag, code.text = quoted.tag, quoted.text
+                code.attrib |= quoted.attrib
+        for index, html in enumerate(stash):
+            span = _CODE_SPAN.fullmatch(str(html))
+            if span and (quoted := self._value(span[1])) is not None:
+                stash[index] = self.md.serializer(quoted)
         for link in root.iter("a"):
             if match := CUE.fullmatch(link.get("href", "")):
                 phrase = match[2] or "".join(link.itertext())
@@ -127,6 +132,19 @@ class _Quote(_Step, Treeprocessor):
                 link.attrib |= cue_attributes(match[1], words, link.get("class", ""))
                 if excerpt := self.conversion.context.excerpt:
                     link.set("data-figure", excerpt + match[1])  # the link leads to the post
+
+    def _value(self, markup: str) -> Element | None:
+        """What takes the place of a code span, if it names a value."""
+        match = INLINE_VALUE.fullmatch(unescape(re.sub("<[^>]*>", "", markup)))
+        if not match:
+            return None
+        place = partial(self.conversion.file.text, match[0])
+        value = self.conversion.page.value(match[1], match[2], place)
+        name, role = ("code", "error") if value is None else ("span", "value")
+        element = Element(name, {"class": f"attention-{role}"})
+        text = match[0] if value is None else value
+        element.text = AtomicString(text.replace("&", "&amp;").replace(STX, "").replace(ETX, ""))
+        return element
 
 
 class _Place(_Step, Postprocessor):

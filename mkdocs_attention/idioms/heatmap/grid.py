@@ -56,8 +56,8 @@ def row_orders(grid: Grid) -> dict[str, list[int]]:
 def column_orders(documents: Sequence[Explanation]) -> dict[str, list[int]]:
     keys: dict[str, Callable[[Explanation], Any]] = {
         "by index": lambda _: 0,
-        "by prediction": lambda case: (case.prediction, -case.confidence),
-        "by certainty": lambda case: -case.confidence,
+        "by prediction": lambda case: (case.prediction, -case.margin),
+        "by certainty": lambda case: -case.margin,
     }
     if any(document.truth is not None for document in documents):
         keys["by truth"] = header.truth

@@ -48,7 +48,7 @@ def draw(scope: Scope) -> View:
     options = scope.options
     if scope.subject.count > MOST_COLUMNS:
         raise AttentionError(f"A heatmap has at most {MOST_COLUMNS:,} documents.", key="documents")
-    documents = list(scope.explanations())
+    documents = list(scope.words())
     places = [find_places(document) for document in documents]
     with blaming("words"):
         if options["words"]:
@@ -180,7 +180,9 @@ def _document_data(grid: Grid, column: int) -> dict[str, Any]:
     document, indices = grid.documents[column], grid.indices[column]
     near = context.neighbourhoods(document, (index for index in indices if index >= 0))
     slot, words = {index: at for at, index in enumerate(near)}, document.words
-    certainty = f" ({numbers.probability(document.confidence)} sure)" * bool(document.predicted)
+    certainty = f" (probability {numbers.probability(document.confidence)})" * bool(
+        document.predicted
+    )
     return {
         "name": _heading(grid, column),
         "verdict": header.verdicts(document) + certainty,

@@ -53,7 +53,7 @@ def named_rows(names: Sequence[str], places: Sequence[Places]) -> list[Occurrenc
                 )
             rows.append((word, int(suffix)))
         else:
-            raise unknown("word", name, present)
+            raise unknown("word", name, present, private=True)
     return list(dict.fromkeys(rows))
 
 

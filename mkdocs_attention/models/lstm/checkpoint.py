@@ -35,6 +35,7 @@ def checkpoint_files(checkpoint: Checkpoint) -> dict[str, bytes]:
         "format": FORMAT,
         "labels": list(info.labels),
         "max_words": checkpoint.max_words,
+        "reads_titles": info.reads_titles,
         "shape": asdict(checkpoint.network.shape),
         "threshold": info.threshold,
         "positive": info.positive,
@@ -44,7 +45,7 @@ def checkpoint_files(checkpoint: Checkpoint) -> dict[str, bytes]:
     return {
         SETTINGS: _json(settings, indent=2),
         VOCABULARY: _json(list(checkpoint.vocabulary.words)),
-        SPLITS: _json(info.splits),
+        SPLITS: _json({"texts": info.splits, "titles": info.title_splits}),
         WEIGHTS: save(weights),
     }
 
@@ -62,6 +63,7 @@ def read_checkpoint(folder: Path) -> Checkpoint:
         labels = tuple(settings["labels"])
         max_words, threshold = settings["max_words"], settings["threshold"]
         positive, card = settings["positive"], dict(settings["card"])
+        reads_titles = bool(settings["reads_titles"])
         _require(_all_text(labels) and len(set(labels)) == len(labels) == shape.classes)
         _require(isinstance(max_words, int) and max_words > 0)
         _require(threshold is None or (0 <= threshold <= 1 and positive in labels))
@@ -72,7 +74,8 @@ def read_checkpoint(folder: Path) -> Checkpoint:
 
         name = SPLITS
         splits = json.loads((folder / name).read_bytes())
-        _require(all(map(_all_text, splits.values())))
+        texts, titles = splits["texts"], splits["titles"]
+        _require(all(map(_all_text, [*texts.values(), *titles.values()])))
 
         name = WEIGHTS
         network = _read_network(folder / name, shape)
@@ -89,7 +92,9 @@ def read_checkpoint(folder: Path) -> Checkpoint:
         raise AttentionError(
             f"{folder / name} is damaged, or belongs to another model. Restore it, or train again."
         ) from error
-    info = ModelInfo(labels, False, shape.attention, threshold, positive, splits, card)
+    info = ModelInfo(
+        labels, False, shape.attention, threshold, positive, texts, titles, reads_titles, card
+    )
     return Checkpoint(network, vocabulary, max_words, info)
 
 
