@@ -6,12 +6,15 @@ from itertools import islice
 
 MOST_LISTED = 12
 MOST_COMPARED = 5_000
+LONGEST_MESSAGE = 6_000
 
 
 class AttentionError(Exception):
     """A fault in the user's input, worded so that they can mend it."""
 
     def __init__(self, message: str, *, key: str | None = None, line: int | None = None) -> None:
+        if len(message) > LONGEST_MESSAGE:  # It quotes some huge value.
+            message = f"{message[:300]} … {message[-300:]}"
         super().__init__(message)
         self.key = key
         """The key of the block that is at fault."""

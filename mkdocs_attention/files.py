@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from mkdocs_attention.errors import AttentionError
+
 
 def write_atomically(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -12,3 +14,11 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def save_file(path: Path, content: bytes) -> None:
+    """For a file that the user asked for, so that a failure names it."""
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise AttentionError(f"Cannot write {path}: {error.strerror}.") from None

@@ -10,7 +10,7 @@ from pathlib import Path
 from mkdocs_attention.blocks.drawing import FORMATS, Drawing, inline_assets
 from mkdocs_attention.drawing.markup import attributes, tag
 from mkdocs_attention.errors import AttentionError, listing
-from mkdocs_attention.files import write_atomically
+from mkdocs_attention.files import save_file
 
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>Figure</title>
@@ -52,10 +52,7 @@ class Figure:
         else:
             endings = listing(f".{name}" for name in (*FORMATS, "html"))
             raise AttentionError(f"Cannot save '{path.name}': end its name in one of {endings}.")
-        try:
-            write_atomically(path, content)
-        except OSError as error:
-            raise AttentionError(f"Cannot write {path}: {error.strerror}.") from None
+        save_file(path, content)
 
     def __repr__(self) -> str:
         return f"<Figure: {', '.join(self._drawing.spec.idioms)}>"

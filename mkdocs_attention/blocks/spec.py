@@ -13,6 +13,8 @@ from mkdocs_attention.keys import Choice, Either, Flag, Key, Kind, Several, Tabl
 from mkdocs_attention.methods.registry import METHODS
 from mkdocs_attention.text.units import UNITS
 
+LONGEST_CAPTION = 3_000
+
 
 class Documents(Kind):
     def parse(self, name: str, value: object) -> object:
@@ -31,6 +33,14 @@ class Anchor(Kind):
 
     def describe(self) -> str:
         return "a name of letters, digits, '-' and '_'"
+
+
+class Caption(Text):
+    def parse(self, name: str, value: object) -> str:
+        # Markdown takes quadratic time over some runs of signs.
+        if len(text := super().parse(name, value)) > LONGEST_CAPTION:
+            raise AttentionError(f"A caption holds at most {LONGEST_CAPTION:,} characters.")
+        return text
 
 
 WINDOW = Key("window", Choice("first", "chunks"), "Read a long text's start, or all of it.")
@@ -67,7 +77,7 @@ FIGURE_KEYS = (
     ),
     Key("width", Width(), "The width of a `fixed` figure, and of the exported file."),
     Key("id", Anchor(), "An anchor, and the name by which prose quotes the figure."),
-    Key("caption", Text(), "A caption, in Markdown."),
+    Key("caption", Caption(), "A caption, in Markdown."),
     Key("expect", Table(), "Claims that the build checks."),
     Key("reveal", Flag(), "Let the reader open the block that made the figure."),
     Key("download", Flag(), "Let the reader save the figure as SVG, and its numbers as CSV."),

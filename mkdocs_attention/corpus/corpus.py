@@ -22,8 +22,8 @@ NEIGHBOURS = 100
 
 
 class Corpus:
-    def __init__(self, path: Path, rows: Rows) -> None:
-        self.path = path
+    def __init__(self, path: Path, rows: Rows, root: Path) -> None:
+        self.path, self._root = path, root
         self.notice = "Fictional, model-labelled specimen" if path == DEMO else ""
         self.columns = tuple(rows.summary.columns)
         self.roles: Mapping[str, str] = rows.summary.roles
@@ -100,6 +100,10 @@ class Corpus:
         path = self.path / name
         self._stamps.setdefault(str(path), stamp(path))
         with naming(path):
+            if path.is_symlink() and not any(
+                path.resolve().is_relative_to(place.resolve()) for place in (self.path, self._root)
+            ):
+                raise AttentionError("It is a link that leads out of the project. Copy the file.")
             return read_text(path).rstrip("\r\n")
 
 

@@ -1,5 +1,6 @@
 """A picture's shapes at a known width, with its percentages worked out."""
 
+import re
 from xml.etree.ElementTree import Element, fromstring
 
 from mkdocs_attention.drawing.parts import Picture
@@ -12,6 +13,7 @@ LEAST_PLOT = 90
 """A picture that fills its room still needs this much between its margins."""
 _ACROSS = ("x", "x1", "x2", "cx", "width")
 _DOWN = ("y", "y1", "y2", "cy", "height")
+_CONTROL_REFERENCE = re.compile(r"&#(?:[1-8]|1[124-9]|2\d|3[01]);")
 
 
 def character_width() -> float:
@@ -20,8 +22,9 @@ def character_width() -> float:
 
 
 def read_shapes(picture: Picture) -> Element:
+    shapes = _CONTROL_REFERENCE.sub("\ufffd", xml_text("".join(picture.shapes)))
     # XML, unlike HTML, would turn the line ends in a tip into spaces.
-    return fromstring("<g>" + "".join(picture.shapes).replace("\n", "&#10;") + "</g>")
+    return fromstring("<g>" + shapes.replace("\n", "&#10;") + "</g>")
 
 
 def picture_box(picture: Picture, room: float) -> Box:

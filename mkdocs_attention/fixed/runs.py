@@ -10,10 +10,11 @@ from mkdocs_attention.drawing.measure import most_width
 from mkdocs_attention.drawing.prose import direction
 from mkdocs_attention.fixed import bidi
 from mkdocs_attention.fixed.fonts import Font, advance, font_for, han_region
+from mkdocs_attention.text import patterns
 
-GRAPHEME = regex.compile(r"\X")
+GRAPHEME = regex.compile(patterns.GRAPHEME)
 # For speed, plain letters go together, in the font of the first.
-_UNIT = regex.compile(r"([A-Za-z])[A-Za-z]*(?![^\x00-\u02ff])|\X")
+_UNIT = regex.compile(r"([A-Za-z])[A-Za-z]*(?![^\x00-\u02ff])|" + patterns.GRAPHEME)
 _SPACES = regex.compile(r"[\t\n\r\u2028\u2029]")
 _NOT_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef]"

@@ -1,18 +1,21 @@
 """One document's view: its header, each idiom with the series side by side, and the evidence."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from mkdocs_attention.drawing import header, numbers
 from mkdocs_attention.drawing.evidence import Evidence
 from mkdocs_attention.drawing.parts import Disclosure, Line, Panels, Part, Row, Stack, Table
 from mkdocs_attention.drawing.scale import SCALE_KEYS, scale_for
+from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.idioms.base import Idiom, Options, Setting
 from mkdocs_attention.results.agreement import agreement
 from mkdocs_attention.results.explanation import Case
 from mkdocs_attention.results.subject import Series, Subject
 
 MOST_PAIRS_SHOWN = 3
+MOST_VIEWS = 20_000
+MOST_MARKS = 1_000_000
 _PLAIN_SCALE = {key.name: key.default for key in SCALE_KEYS}
 
 
@@ -21,12 +24,16 @@ class DocumentViews:
         self, subject: Subject, idioms: Sequence[tuple[Idiom, Options]], *, titled: bool
     ) -> None:
         self._subject, self._idioms, self._titled = subject, idioms, titled
+        views = subject.count * len(subject.series) * len(subject.targets) * len(idioms)
+        _check_size(views, MOST_VIEWS, "views")
         weighs = any(idiom.draw_weights for idiom, _ in idioms)
         self._explained = {
             series: [list(subject.explanations(series, target)) for target in subject.targets]
             for series in (subject.series if weighs else ())
         }
         """By series, then target, then document."""
+        words = sum(len(e.spans) for own in self._explained.values() for e in chain(*own))
+        _check_size(words * len(idioms), MOST_MARKS, "weighted words")
         explained_by = {series.model: found[0] for series, found in self._explained.items()}
         self._cases: dict[str, Sequence[Case]] = {
             model: explained_by.get(model) or tuple(subject.cases(model))
@@ -109,3 +116,11 @@ class DocumentViews:
         if len(rows) > MOST_PAIRS_SHOWN:
             return Stack([Disclosure(f"Rank agreement of the {len(rows)} pairs", table), *parts])
         return Stack([*table, *parts])
+
+
+def _check_size(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise AttentionError(
+            f"A figure holds at most {most:,} {what}, and this one would have {count:,}. "
+            "Show fewer documents, models, methods, targets or idioms."
+        )

@@ -48,11 +48,10 @@ def _without(
     tables = [each.probabilities for each in weighings if each.probabilities is not None]
     if not tables:
         return []
-    totals = np.zeros((count, tables[0].shape[1]))
+    totals = np.tile(np.sum([table[-1] for table in tables], axis=0), (count, 1))
     for where, table in zip(places, tables, strict=True):
-        rows = np.tile(table[-1], (count, 1))
-        rows[where] = table[:-1]
-        totals += rows
+        # Taken away first, so that a tiny probability is not lost beside the whole text's.
+        totals[where] = totals[where] - table[-1] + table[:-1]
     means: list[list[float]] = (totals / len(tables)).tolist()
     return means
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.methods.task import Task
@@ -10,6 +11,7 @@ from mkdocs_attention.text.passage import Passage
 from mkdocs_attention.text.words import Span, find_words
 
 PASSAGES_AT_ONCE = 64
+MOST_CHUNKS = 2_000
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ def read(model: Model, passage: Passage, window: str) -> Reading:
     # A last full stop, alone in a window, must not count as much as a page.
     rest = (later for later in windows if any(find_words(passage.text, *_stretch(later))))
     if window == "chunks":
-        return Reading([first, *rest], cut_short=False)
+        if len(chunks := [first, *islice(rest, MOST_CHUNKS)]) > MOST_CHUNKS:
+            raise AttentionError(f"A text is read in at most {MOST_CHUNKS:,} chunks. Divide it.")
+        return Reading(chunks, cut_short=False)
     return Reading([first], cut_short=any(rest))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from itertools import chain, islice
 
+from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.methods.chunks import join
 from mkdocs_attention.methods.progress import progress
 from mkdocs_attention.methods.reading import in_groups, read
@@ -13,6 +14,8 @@ from mkdocs_attention.methods.task import Options
 from mkdocs_attention.models.base import Model
 from mkdocs_attention.results.outcomes import Attribution, Chunk, Prediction
 from mkdocs_attention.text.passage import Passage
+
+MOST_SAMPLES_OF_TEXT = 2_000_000
 
 
 def predict(model: Model, passages: Sequence[Passage], window: str) -> list[Prediction]:
@@ -48,7 +51,17 @@ def attribute(
                 read(model, passage, window).tasks(unit, target)
                 for passage, target in zip(passages[group], targets[group], strict=True)
             ]
+            _check_samples(max(map(len, texts)), options)
             weighings = weigh(model, list(chain(*texts)), options)
             for tasks in texts:
                 yield join(tasks, list(islice(weighings, len(tasks))))
                 bar.update()
+
+
+def _check_samples(chunks: int, options: Options) -> None:
+    if (samples := options.get("samples", 0)) * chunks > MOST_SAMPLES_OF_TEXT:
+        raise AttentionError(
+            f"{samples:,} samples of each of {chunks:,} chunks are too many: the product may be "
+            f"{MOST_SAMPLES_OF_TEXT:,}.",
+            key="samples",
+        )

@@ -71,6 +71,7 @@ class UserCode:
             )
         self.neighbours = {path.stem for path in self.root.glob("*")} - {_PACKAGE.name}
         self.imported: dict[str, ModuleType] = {}
+        self._foreign: set[str] = set()
 
     def load(self) -> object:
         invalidate_caches()
@@ -115,8 +116,11 @@ class UserCode:
         return None
 
     def _withdraw(self) -> dict[str, ModuleType]:
-        nearby = [(name, each) for name, each in sys.modules.copy().items() if self._may_own(name)]
-        return {name: sys.modules.pop(name) for name, each in nearby if self._owns(name, _at(each))}
+        # This runs twice for each call of the model, and torch alone has a thousand modules.
+        names = set(sys.modules) - self._foreign
+        self._foreign.update(name for name in names if not self._may_own(name))
+        own = [name for name in names - self._foreign if self._owns(name, _at(sys.modules[name]))]
+        return {name: sys.modules.pop(name) for name in own}
 
     def _may_own(self, name: str) -> bool:
         return name == self.module or name.partition(".")[0] in self.neighbours

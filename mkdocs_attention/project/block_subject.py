@@ -20,6 +20,7 @@ from mkdocs_attention.results.subject import Series, Subject, name_series
 
 MOST_SERIES = 12
 MOST_TARGETS = 20
+MOST_SAMPLES = 1_000_000_000
 
 
 class BlockSubject(Subject):
@@ -46,6 +47,13 @@ class BlockSubject(Subject):
             selection = self._select() if shelf else Selection(Ids(), 0)
         self.ids, self.count = selection.ids, len(selection.ids)
         self.matched, self.wordless = selection.matched, selection.wordless
+        samples = sum(self._options[series.method].get("samples", 0) for series in self.series)
+        if (total := samples * self.count * len(self.targets)) > MOST_SAMPLES:
+            raise AttentionError(
+                f"A block takes at most {MOST_SAMPLES:,} samples in all, and this one would take "
+                f"{total:,}. Lower 'samples', or add 'sample' to the query.",
+                key="samples",
+            )
 
     def info(self, model: str) -> ModelInfo:
         return self.explainers[model].info

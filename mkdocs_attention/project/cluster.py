@@ -32,7 +32,8 @@ class Cluster(Filler):
         self._address = address
         self._flying: set[Future] = set()
         # Dask logs tracebacks of faults that are reported here in a line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:

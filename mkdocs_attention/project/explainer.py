@@ -17,10 +17,10 @@ from mkdocs_attention.results.explanation import Case, Explanation
 from mkdocs_attention.results.model_info import ModelInfo
 from mkdocs_attention.results.outcomes import Attribution, Deletions
 from mkdocs_attention.results.store import content_key
+from mkdocs_attention.text.passage import LONGEST_TEXT
 
 PREDICTION_REVISION = 1
 DELETION_REVISION = 1
-LONGEST_TEXT = 2_000_000
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ from mkdocs_attention.results.inside.given import FIELDS, Given, is_given, pictu
 from mkdocs_attention.results.interchange import from_record, read_records
 from mkdocs_attention.results.model_info import ModelInfo
 
+MOST_CLASSES = 2_000
+
 
 def is_imported(options: Mapping[str, Any]) -> bool:
     return bool(options["source"].lower().endswith(".jsonl"))
@@ -63,6 +65,8 @@ class ImportedExplainer(Explainer):
         classes = (name for e in everything for name in (*e.probabilities, e.target) if name)
         multi_label = bool(everything) and everything[0].multi_label
         self.info = ModelInfo(tuple(dict.fromkeys(classes)), multi_label)
+        if len(self.info.labels) > MOST_CLASSES:
+            raise AttentionError(f"{path.name} may name at most {MOST_CLASSES:,} classes.")
         self._methods = self._methods or ["attention"]
 
     def documents(self) -> dict[str, Document]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs_attention.errors import AttentionError, listing, unknown
-from mkdocs_attention.files import write_atomically
+from mkdocs_attention.files import save_file
 from mkdocs_attention.results.explanation import Explanation
 from mkdocs_attention.results.interchange import FORMAT, from_record
 from mkdocs_attention.text.words import Span
@@ -88,7 +88,7 @@ def from_captum(
 def save_explanations(explanations: Iterable[Explanation], path: str | PathLike[str]) -> None:
     """Write a .jsonl file that the settings can name as a model's source."""
     lines = "".join(f"{explanation.to_json()}\n" for explanation in explanations)
-    write_atomically(Path(path), lines.encode())
+    save_file(Path(path), lines.encode())
 
 
 def _find_in_order(tokens: Iterable[str], text: str) -> list[Span]:

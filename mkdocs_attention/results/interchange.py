@@ -9,11 +9,12 @@ from typing import Any
 
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.results.explanation import Explanation
-from mkdocs_attention.text.passage import clean
+from mkdocs_attention.text.passage import LONGEST_TEXT, clean
 from mkdocs_attention.text.words import Span
 
 FORMAT = 1
 LARGEST_WEIGHT = 1e30
+LONGEST_LINE = 200_000_000
 
 
 def as_record(explanation: Explanation) -> dict[str, Any]:
@@ -46,17 +47,21 @@ def write_line(explanation: Explanation) -> str:
 def read_records(path: Path) -> Iterator[tuple[int, Any]]:
     """The line number and value of each line that is not blank."""
     try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        with path.open(encoding="utf-8-sig") as file:
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+                if not line.isspace():
+                    yield number, _parsed(line, f"{path.name}:{number}")
     except (OSError, UnicodeError) as error:
         raise AttentionError(f"Cannot read {path.name} as UTF-8 text: {error}") from None
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                yield number, json.loads(line)
-            except (ValueError, RecursionError) as error:
-                raise AttentionError(
-                    f"{path.name}:{number}: not one JSON object on one line ({error})."
-                ) from None
+
+
+def _parsed(line: str, place: str) -> Any:
+    if len(line) - line.endswith("\n") > LONGEST_LINE:
+        raise AttentionError(f"{place}: a line holds at most {LONGEST_LINE:,} characters.")
+    try:
+        return json.loads(line.removesuffix("\n"))
+    except (ValueError, RecursionError) as error:
+        raise AttentionError(f"{place}: not one JSON object on one line ({error}).") from None
 
 
 def check_format(record: Any) -> None:
@@ -72,6 +77,8 @@ def from_record(record: Any) -> Explanation:
     """Check an object of the import format. Line ends become LF, and the spans follow them."""
     check_format(record)
     text = _field(record, "text", str, "text")
+    if len(text) > LONGEST_TEXT:
+        raise AttentionError(f"a text holds at most {LONGEST_TEXT:,} characters.")
     spans = checked_spans(_field(record, "spans", list, "a list of [start, end]"), len(text))
     weights = checked_weights(_field(record, "weights", list, "a list of numbers"), len(spans))
     probabilities = _field(record, "probabilities", dict, "an object", {})

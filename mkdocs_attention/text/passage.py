@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+LONGEST_TEXT = 2_000_000
 _LINE_END = re.compile(r"\r\n?")
 _UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")
 

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from regex import Pattern
 
-GRAPHEME = r"\X"
+ATTACHED = r"[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]"
+# On its own, \X counts back through a whole run of flags for each of them.
+GRAPHEME = rf"(?:\p{{Regional_Indicator}}{{1,2}}+{ATTACHED}*+|\X)"
 
 
 @cache

@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
-from mkdocs_attention.text.patterns import compiled
+from mkdocs_attention.text.patterns import ATTACHED, GRAPHEME, compiled
 
 Span = tuple[int, int]
 
 # Chinese and Japanese have no spaces; without a dictionary, a character is the honest unit.
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}]"
-_ATTACHED = r"[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--{_IDEOGRAPH}--{_ATTACHED}]"
-_RUN = rf"{_LETTER}[{_LETTER}{_ATTACHED}\u00ad_]*+"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_IDEOGRAPH}--{ATTACHED}]"
+_RUN = rf"{_LETTER}[{_LETTER}{ATTACHED}\u00ad_]*+"
 _WORD = rf"""
-      (?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/=_]{_ATTACHED}*
-    | \p{{GCB=Prepend}}*+ (?:(?<!\w)[@\#])? {_RUN} (?: (?:['’\-‐‑] | (?<=\d)[.,](?=\d)) {_RUN} )*+
-    | (?<![\d)\]]) (?:[:;]['\-]?[()DPp/|]|<3) (?![\w/.,]|{_ATTACHED})
-    | (?=[{_IDEOGRAPH}\p{{Regional_Indicator}}[\p{{Extended_Pictographic}}--[©®™]]]) \X
+      (?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/=_]{ATTACHED}*
+    | \p{{GCB=Prepend}}{{0,8}}+ (?:(?<!\w)[@\#])? {_RUN} (?: (?:['’\-‐‑] | (?<=\d)[.,](?=\d)) {_RUN} )*+
+    | (?<![\d)\]]) (?:[:;]['\-]?[()DPp/|]|<3) (?![\w/.,]|{ATTACHED})
+    | (?=[{_IDEOGRAPH}\p{{Regional_Indicator}}[\p{{Extended_Pictographic}}--[©®™]]]) {GRAPHEME}
 """
 
 

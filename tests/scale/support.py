@@ -21,9 +21,9 @@ def note(line):
 
 class Watched(Lexicon):
     def predict(self, texts):
-        # Only occlusion gives the model a text without its number.
-        if not all("n" in text.split()[-1][:1] for text in texts):
-            number = max(texts, key=len).split()[-1]
+        # Only a method gives the model a text without its number.
+        if not all(text[-1:].isdigit() for text in texts):
+            number = max(texts, key=len).rpartition(" ")[2] or "none"
             if (HERE / f"hold-{number}").exists():
                 (HERE / f"hold-{number}").rename(HERE / f"held-{os.getpid()}")
                 time.sleep(60)

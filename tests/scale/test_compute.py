@@ -1,6 +1,7 @@
 import gc
 import signal
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
@@ -53,11 +54,12 @@ def test_pruning_keeps_exactly_what_a_build_of_many_documents_reads(site):
 
 
 def test_memory_stays_level_as_documents_go_by(site, monkeypatch):
-    sizes, ours = [], [tracemalloc.Filter(True, "*/mkdocs_attention/*")]
+    sizes, ours = [], str(Path(progress.__file__).parent.parent)
 
     def weigh(bar, done):
         gc.collect()
-        sizes.append(sum(t.size for t in tracemalloc.take_snapshot().filter_traces(ours).traces))
+        files = tracemalloc.take_snapshot().statistics("filename")
+        sizes.append(sum(f.size for f in files if f.traceback[0].filename.startswith(ours)))
 
     stock(site, 2).configure(block(documents="all", idiom=["ranking", "position"]))
     site.command("compute")  # Imports are slow under tracemalloc.

@@ -9,7 +9,7 @@ import click
 
 from mkdocs_attention.blocks.drawing import FORMATS
 from mkdocs_attention.errors import AttentionError, unknown
-from mkdocs_attention.files import write_atomically
+from mkdocs_attention.files import save_file
 from mkdocs_attention.fixed.width import Width
 from mkdocs_attention.hosts.commands.common import config_option, report_faults
 from mkdocs_attention.hosts.sites import Site, open_site
@@ -66,7 +66,7 @@ def export(
             except AttentionError as error:
                 faults.append(f"{place}: {error}")
             else:
-                write_atomically(path := out / f"{stem}.{format}", content)
+                save_file(path := out / f"{stem}.{format}", content)
                 click.echo(path)
     faults += [str(unknown("figure id", id, anchors - {""})) for id in ids if id not in anchors]
     report_faults(list(dict.fromkeys(faults)))

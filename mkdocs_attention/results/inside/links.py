@@ -11,6 +11,7 @@ from mkdocs_attention.results.inside.packing import resolve_index, unpack
 
 MOST_SIDE = 300
 MOST_CELLS = 8_000_000
+MOST_MATRICES = 10_000
 FULL = 255
 
 
@@ -20,6 +21,8 @@ def check_size(matrices: int, rows: int, columns: int) -> None:
             f"A matrix has at most {MOST_SIDE} rows and columns, and this one would have "
             f"{max(rows, columns):,}. Shorten the text, or set 'unit: sentence'."
         )
+    if matrices > MOST_MATRICES:
+        raise AttentionError(f"A figure holds at most {MOST_MATRICES:,} heads, not {matrices:,}.")
     if matrices * rows * columns > MOST_CELLS:
         raise AttentionError(
             f"A figure holds at most {MOST_CELLS:,} weights, and {matrices:,} matrices of "

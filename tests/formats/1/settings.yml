@@ -1,0 +1,3 @@
+cache_dir: store
+models: {first: model}
+corpora: {reviews: reviews.csv}

@@ -1,0 +1,126 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from importlib import import_module
+
+from PIL import Image
+
+from mkdocs_attention.blocks.spec import COMMON_KEYS
+from mkdocs_attention.idioms.registry import IDIOMS, load_idiom
+from mkdocs_attention.keys import Several, Text
+from tests.conftest import REPOSITORY
+from tests.limits.oracle import GRID, as_block, furnish, place
+from tests.limits.oversized import drawn, refused
+
+STATED = {
+    "Characters in a block": ["blocks.source.MOST_CHARACTERS"],
+    "Values in a block": ["blocks.source.MOST_VALUES"],
+    "Depth of nesting": ["blocks.source.MOST_NESTING"],
+    "Characters in a caption": ["blocks.spec.LONGEST_CAPTION"],
+    "Models × methods": ["project.block_subject.MOST_SERIES"],
+    "Targets": ["project.block_subject.MOST_TARGETS"],
+    "Characters in a document": ["text.passage.LONGEST_TEXT"],
+    "Chunks of a document": ["methods.reading.MOST_CHUNKS"],
+    "`samples`": ["methods.registry.SAMPLES.kind.most"],
+    "`steps`": ["methods.registry.STEPS.kind.other.most"],
+    "Samples × the words of one chunk": ["methods.evaluator.MOST_CELLS"],
+    "Samples × the chunks of one document": ["methods.run.MOST_SAMPLES_OF_TEXT"],
+    "Samples over a block's": ["project.block_subject.MOST_SAMPLES"],
+    "Documents in a picker": ["idioms.compose.MOST_IN_PICKER"],
+    "Views": ["idioms.per_document.MOST_VIEWS"],
+    "Weighted words": ["idioms.per_document.MOST_MARKS"],
+    "`heatmap`": ["idioms.heatmap.idiom.MOST_COLUMNS", "idioms.heatmap.idiom.MOST_CELLS"],
+    "`metrics`": ["idioms.confusion.MOST_CLASSES"],
+    "`matrix`": [f"results.inside.links.MOST_{name}" for name in ("SIDE", "MATRICES", "CELLS")],
+    "`states`": [
+        *(f"results.inside.states.MOST_{name}" for name in ("DOCUMENTS", "UNITS", "VALUES")),
+        "idioms.inside.states.MOST_TRACKS",
+    ],
+    "`factors`": ["methods.probes.factors.MOST_WORDS"],
+    "`projection`": ["idioms.inside.projection.MOST_DOCUMENTS"],
+    "`image`": [
+        "results.inside.given.MOST_GRIDS",
+        "results.inside.given.MOST_GRID_SIDE",
+        "idioms.inside.image.MOST_PIXELS",
+    ],
+    "Documents in `matrix`": ["idioms.inside.common.MOST_IN_PICKER"],
+    "Characters in an imported line": ["results.interchange.LONGEST_LINE"],
+    "Classes in an imported file": ["project.imported.MOST_CLASSES"],
+    "Pixels in an exported PNG": ["fixed.convert.MOST_PIXELS"],
+    "`train`": ["hosts.commands.train.MOST_WORDS", "training.vectors.MOST_DIMENSIONS"],
+}
+
+
+def constant(name):
+    module, rest = re.fullmatch(r"([a-z_.]+)\.([A-Z].*)", name).groups()
+    value = import_module(f"mkdocs_attention.{module}")
+    for attribute in rest.split("."):
+        value = getattr(value, attribute)
+    return value
+
+
+def test_the_manual_states_the_limits_that_hold():
+    table = (REPOSITORY / "site_src/manual/scale.md").read_text().partition("## Limits")[2]
+    rows = re.findall(r"^\| (.+) \| (.*\d.*) \|$", table, re.MULTILINE)
+    for (what, most), (start, names) in zip(rows, STATED.items(), strict=True):
+        numbers = [int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", most)]
+        assert what.startswith(start) and numbers == list(map(constant, names)), what
+
+
+def test_huge_input_is_refused_or_drawn_under_a_cap_on_time_and_memory(tmp_path):
+    command = [sys.executable, "-m", "tests.limits.oversized", str(tmp_path)]
+    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run(
+        command, cwd=REPOSITORY, env=os.environ | threads, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr[-600:]
+    errors = json.loads(done.stdout)
+    for part in refused():
+        assert part in errors[part] and re.fullmatch(r"page\.md:\d+: .{,700}", errors[part])
+    assert {errors[name] for name in drawn()} == {""}
+
+
+def test_no_key_of_a_block_names_a_file(site, tmp_path, monkeypatch):
+    project, secret = furnish(site), tmp_path / "secret"
+    files = [secret.with_suffix(ending) for ending in (".csv", ".jsonl", ".py", ".png", ".txt")]
+    for path in files:
+        path.write_text("text\nSECRET\n")
+    names = [*map(str, files), *(f"../{path.name}" for path in files), "..secret:model", ".."]
+    names += [f"![a]({files[3]})", f'--8<-- "{files[4]}"']
+    keys = [("background", key) for key in COMMON_KEYS]
+    keys += [(idiom, key) for idiom in IDIOMS for key in load_idiom(idiom).keys]
+    opened, listening = [], [True]
+    sys.addaudithook(lambda event, given: listening and event == "open" and opened.append(given[0]))
+    monkeypatch.chdir(site.root)
+    try:
+        for idiom, key in keys:
+            if isinstance(key.kind.item if isinstance(key.kind, Several) else key.kind, Text):
+                subject = {} if key.name == "document" else {"text": "good"}
+                for name in names:
+                    given = {"model": "lstm", "idiom": idiom, **subject, key.name: name}
+                    placed = place(project, as_block(given))
+                    assert "SECRET" not in placed.html("") and "Could not" not in placed.error
+                    if placed.drawing and key.name == "caption":
+                        assert b"SECRET" not in placed.drawing.export("svg", caption=True)
+    finally:
+        listening.clear()
+    assert opened and not [path for path in opened if "secret." in str(path)]
+
+
+def test_no_link_leads_a_block_out_of_the_project(site, tmp_path):
+    (tmp_path / "secret.txt").write_text("good SECRET")
+    site.write("kept/mine.txt", "good words")
+    site.write("texts/plain.txt", "good")
+    (site.root / "texts/in.txt").symlink_to("../kept/mine.txt")
+    (site.root / "texts/out.txt").symlink_to(tmp_path / "secret.txt")
+    site.settings["corpora"] = {"texts": "texts"}
+    assert "good words" in site.figure(document="in").text
+    assert "out.txt" in (error := site.error(document="out")) and "out of the project" in error
+    assert "Unknown document" in site.error(document="../../secret")
+    assert "out of the project" in site.error(documents="all")
+
+    Image.new("RGB", (2, 2)).save(tmp_path / "secret.png")
+    (site.root / "white.png").symlink_to(tmp_path / "secret.png")
+    assert "must be in this file's folder" in site.imported(GRID).error(document="g", idiom="image")
