@@ -49,6 +49,7 @@ nav:
 exclude_docs: |
   /data/
   /diagrams/
+  /inside/
 
 extra_css: [styles/site.css]
 

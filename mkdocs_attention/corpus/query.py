@@ -33,7 +33,11 @@ QUERY_KEYS = (
     ),
     Key("limit", Integer(1, 10**9), "Keep the first so many, after sorting."),
 )
-_SPLIT_NAMES = {"validation": "val", "valid": "val", "dev": "val", "training": "train"}
+SPLIT_SPELLINGS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation", "dev", "development"), "val"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
 
 
 @dataclass(frozen=True)
@@ -181,7 +185,7 @@ def _any_of(wanted: Iterable[str] | None, present: Iterable[str]) -> bool:
 
 def _split_name(name: str) -> str:
     name = name.strip().casefold()
-    return _SPLIT_NAMES.get(name, name)
+    return SPLIT_SPELLINGS.get(name, name)
 
 
 def _number(cell: str) -> float | None:

@@ -38,7 +38,8 @@ class AttentionPlugin(FigurePages):
         except AttentionError as error:
             raise PluginError(f"attention: {error}") from None
         self.project.refresh()
-        self.project.store.written = 0
+        self._written: list[str] = []
+        self.project.store.on_write = self._written.append
         use_extension(config, AttentionExtension(settings, hosted=True))
         self._start_build()
 
@@ -55,7 +56,7 @@ class AttentionPlugin(FigurePages):
         if self._watcher:
             self._watcher.paths = self.project.watched_paths()
         if self._figures:
-            computed = counted(self.project.store.written, "result")
+            computed = counted(sum(kind != "models" for kind in self._written), "result")
             log.info("attention: %s, %s computed", counted(self._figures, "figure"), computed)
 
 

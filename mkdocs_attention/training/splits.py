@@ -7,6 +7,7 @@ from hashlib import sha256
 from scipy.cluster.hierarchy import DisjointSet
 
 from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.corpus.query import SPLIT_SPELLINGS
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.training.settings import Settings
 
@@ -15,11 +16,6 @@ Family = list[Document]
 Splits = dict[str, list[Document]]
 
 NAMES = ("train", "val", "test")
-SPELLINGS = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("val", "valid", "validation", "dev", "development"), "val"),
-    **dict.fromkeys(("test", "testing"), "test"),
-}
 LARGE_CORPUS = 10_000
 
 
@@ -45,12 +41,12 @@ def divide(documents: Sequence[Document], settings: Settings) -> Splits:
 
 def stated_split(document: Document, column: str | None) -> str:
     cell = document.columns[column].strip() if column else "train"
-    if cell.casefold() not in SPELLINGS:
+    if cell.casefold() not in SPLIT_SPELLINGS:
         raise AttentionError(
             f"Document '{document.id}' has '{cell[:80]}' in '{column}', not train, val or test. "
             "Mend it, or use '--split none' to draw the splits at random."
         )
-    return SPELLINGS[cell.casefold()]
+    return SPLIT_SPELLINGS[cell.casefold()]
 
 
 def _families(documents: Sequence[Document], group: str | None) -> list[Family]:

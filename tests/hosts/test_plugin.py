@@ -48,3 +48,10 @@ def test_serve_follows_models_and_corpora_and_survives_errors(site):
             time.sleep(0.7)
             site.write("weights/score.txt", score)
             await_text(f'data-weight="{weight}"')
+
+
+def test_the_summary_counts_what_was_computed(site, caplog):
+    caplog.set_level("INFO")
+    for computed in ("2 results", "0 results"):
+        site.build(block(document="a"))
+        assert f"attention: 1 figure, {computed} computed" in caplog.text
