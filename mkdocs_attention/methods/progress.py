@@ -55,8 +55,7 @@ class JobBar(tqdm):  # type: ignore[type-arg]
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         if self._is_live:
-            return super().display(msg, pos)
-        if msg is None:
+            super().display(msg, pos)
+        elif msg is None:
             print(self, file=sys.stderr, flush=True)
             self.mininterval = LOG_SECONDS
-        return None

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NoReturn
@@ -30,7 +31,7 @@ class Cluster(Filler):
     def __init__(self, store: Store, address: str) -> None:
         super().__init__(store)
         self._address = address
-        self._flying: set[Future] = set()
+        self._flying: set[Future[Answer]] = set()
         # Dask logs tracebacks of faults that are reported here in a line.
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -44,7 +45,7 @@ class Cluster(Filler):
     def close(self) -> None:
         super().close()
         with suppress(OSError):
-            self._client.close()
+            self._client.close(timeout=1)  # It may be trying to reach a lost scheduler.
 
     def at_once(self, explainer: Explainer, job: Job, documents: Batch) -> list[Any]:
         if self.keeps_results_of(explainer):
@@ -61,7 +62,7 @@ class Cluster(Filler):
     ) -> Iterator[Batch]:
         """Sends out later batches while it waits for the first, but only so many."""
         assert isinstance(explainer, ModelExplainer)
-        waiting: deque[tuple[Batch, set[Future]]] = deque()
+        waiting: deque[tuple[Batch, set[Future[Answer]]]] = deque()
 
         def finished(most_waiting: int) -> Iterator[Batch]:
             while waiting:
@@ -87,10 +88,10 @@ class Cluster(Filler):
         with self._reporting():
             return len(self._client.nthreads())
 
-    def _send(self, task: Task) -> Future:
+    def _send(self, task: Task) -> "Future[Answer]":
         with self._reporting():
             # As an argument, the task would be searched for Dask's own objects, number by number.
-            future: Future = self._client.submit(partial(perform, task), pure=False)
+            future: Future[Answer] = self._client.submit(partial(perform, task), pure=False)
         self._flying.add(future)
         return future
 
@@ -98,7 +99,7 @@ class Cluster(Filler):
         """Store all that has arrived, waiting if nothing has."""
         with self._reporting():
             arrived = wait(self._flying, return_when="FIRST_COMPLETED").done
-        faults = []
+        faults: list[tuple[str, str | None]] = []
         for future in sorted(arrived, key=lambda future: future.status != "finished"):
             with self._reporting():
                 answer: Answer = future.result()
@@ -118,6 +119,8 @@ class Cluster(Filler):
         try:
             with self._client.as_current():
                 yield
+        except CancelledError:
+            raise Halt(f"Lost the scheduler at {self._address}. Run it again to resume.") from None
         # Dask passes on whatever a worker, the scheduler or the network raised.
         except Exception as error:
             raise Halt(f"The cluster at {self._address} failed: {_cause(error)}.") from None

@@ -75,7 +75,7 @@ class Filler(Runner):
 
     def _count(self, kind: str) -> None:
         self.written[kind] += 1
-        if (bar := self._bars.get(kind)) is not None and bar.n < bar.total:
+        if (bar := self._bars.get(kind)) is not None and bar.n != bar.total:
             bar.update()
 
 

@@ -96,6 +96,8 @@ def from_record(record: Any) -> Explanation:
         return position - bisect_left(dropped, position)
 
     kept = [index for index, (start, end) in enumerate(spans) if shift(start) < shift(end)]
+    if not kept:
+        raise AttentionError("'spans' covers only line ends, so there is nothing to draw.")
     return Explanation(
         id=_name(record, "id"),
         text=clean(text),

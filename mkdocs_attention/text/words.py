@@ -13,7 +13,8 @@ _LETTER = rf"[[\p{{L}}\p{{N}}]--{_IDEOGRAPH}--{ATTACHED}]"
 _RUN = rf"{_LETTER}[{_LETTER}{ATTACHED}\u00ad_]*+"
 _WORD = rf"""
       (?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/=_]{ATTACHED}*
-    | \p{{GCB=Prepend}}{{0,8}}+ (?:(?<!\w)[@\#])? {_RUN} (?: (?:['’\-‐‑] | (?<=\d)[.,](?=\d)) {_RUN} )*+
+    | \p{{GCB=Prepend}}{{0,8}}+ (?:(?<!\w)[@\#])? {_RUN}
+      (?: (?:['’\-‐‑] | (?<=\d)[.,](?=\d)) {_RUN} )*+
     | (?<![\d)\]]) (?:[:;]['\-]?[()DPp/|]|<3) (?![\w/.,]|{ATTACHED})
     | (?=[{_IDEOGRAPH}\p{{Regional_Indicator}}[\p{{Extended_Pictographic}}--[©®™]]]) {GRAPHEME}
 """

@@ -184,6 +184,14 @@ def test_odd_ids_titles_and_labels_of_a_corpus(workshop):
     assert drawn > 5
 
 
+def test_what_longer_runs_have_found(site):
+    site.imported(line("a\r\nb") | {"spans": [[1, 2]], "weights": [1]})
+    assert "covers only line ends" in site.error(documents="all")
+    project = furnish(site)
+    site.imported(line("a\x02b") | {"spans": [[0, 3]], "weights": [1]})
+    assert check(project, "model: given\ndocuments: all\nidiom: heatmap") is not None
+
+
 def some_line(chance):
     text = f"a{some_text(chance)}\ud800"[: chance.choice([-1, 99])]
     starts = chance.choices(range(len(text)), k=chance.randint(1, 6))

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections import Counter
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -100,6 +101,24 @@ def test_a_worker_with_another_model_is_refused(site, scheduler, monkeypatch):
     (line,) = result.output.splitlines()
     assert result.exit_code == 1 and "the model 'lexicon' differ from those here" in line
     assert [path.parts[0] for path in stored(site)] == ["models"]
+
+
+def test_a_lost_scheduler_gets_one_line(site, monkeypatch):
+    send = cluster.Cluster._send
+    site.configure(block(document="a") + block(document="b"))
+    # On closing, the cluster tries to reach its own scheduler.
+    impatient = dask.config.set({"distributed.comm.timeouts.connect": "1s"})
+    with impatient, LocalCluster(n_workers=0, scheduler_kwargs=NO_PAGES, **LOCAL) as doomed:
+
+        def then_close(self, task):
+            future = send(self, task)
+            doomed.sync(doomed.scheduler.close)
+            return future
+
+        monkeypatch.setattr(cluster.Cluster, "_send", then_close)
+        result = site.command("compute", "--scheduler", doomed.scheduler_address)
+    assert result.exit_code == 1 and "has no workers yet" in result.stderr
+    assert result.stderr.splitlines()[-1].startswith("Error: Lost the scheduler at tcp://127.0.0.1")
 
 
 def test_an_unreachable_scheduler_gets_one_line(site, monkeypatch):
