@@ -57,6 +57,8 @@ class Prose(Part):
     lanes: Sequence[Lane] = ()
     hues: Sequence[int] = ()
     """For each word, a hue in place of the page's."""
+    quantity: str = ""
+    """What the weights measure, where they come from no method."""
 
     def hue_style(self, index: int) -> str:
         return f";--attention-hue:{self.hues[index]}" if self.hues else ""

@@ -103,3 +103,19 @@ def test_weights_that_are_all_zero_draw(inside, idiom):
     figure = parse(drawn(inside, documents="all", idiom=idiom).html())
     assert figure.svg and not any(path["d"] for path in figure.select(".levels path"))
     assert "nan" not in figure.text
+
+
+def test_a_strip_of_a_picture_keeps_a_row_of_pixels(inside):
+    Image.new("RGB", (3000, 2)).save(inside.root / "white.png")
+    assert tiles(drawn(inside, model="given", document="square", idiom="image"))[0].height == 1
+
+
+@pytest.mark.parametrize("head", [0, "mean"])
+def test_even_rows_keep_their_sums(inside, head):
+    """Here every cell would round down, and lose 5% of the row."""
+    count = 155
+    even, peaked = [1 / count] * count, [1] + [0] * (count - 1)
+    heads = [[even, peaked], [even[::-1], peaked]]
+    inside.imported(MATRIX | {"columns": list(range(count)), "matrix": heads})
+    (weights,) = weights_of(drawn(inside, document="cats", idiom="matrix", head=head))
+    assert weights.sum(axis=1) == pytest.approx(1, abs=0.01)

@@ -94,7 +94,7 @@ def test_tracks_line_up_with_or_without_punctuation_and_title(cell, expected):
 
 def test_a_selection_may_be_typed_with_its_punctuation(inside):
     keys = {"model": "demo", "text": "A blinded, Randomized trial", "idiom": "states"}
-    for typed in ("blinded, randomized", "Blinded  randomized"):
+    for typed in ("blinded, randomized", "Blinded  randomized", "“blinded, randomized.”"):
         assert drawn(inside, **keys, select=typed).facts.text("selection") == "blinded, Randomized"
 
 

@@ -81,7 +81,7 @@ def test_the_map_is_the_principal_components_with_the_mistakes_marked(inside, be
     pca = PCA(2)
     exact = pca.fit_transform(output.hidden_states[-1][:, 0].numpy())
     drawing = drawn(inside, model="bert", documents="all", idiom="projection")
-    places = np.array([row[1:] for row in data_of(drawing, "numbers")[1:]])
+    places = np.array([row[1:3] for row in data_of(drawing, "numbers")[1:]])
     assert places * np.sign(places[0] * exact[0]) == pytest.approx(exact, abs=2e-3)
     assert drawing.facts.text("variance.across") == f"{pca.explained_variance_ratio_[0]:.0%}"
     said = [("bad", "good")[best] for best in output.logits.argmax(1)]
@@ -95,7 +95,7 @@ def test_the_map_is_the_principal_components_with_the_mistakes_marked(inside, be
 def test_a_map_of_three_unlabelled_documents_even_equal_ones(inside, map, texts):
     inside.write("tagged.csv", "\n".join(["text", *texts]))
     drawing = drawn(inside, model="bert", documents="all", idiom="projection", map=map)
-    places = {tuple(row[1:]) for row in data_of(drawing, "numbers")[1:]}
+    places = {tuple(row[1:3]) for row in data_of(drawing, "numbers")[1:]}
     assert len(places) == len(set(texts))
     assert parse(drawing.html()).select_one(".attention-legend span").text == "Prediction"
 
@@ -111,3 +111,18 @@ def test_a_map_of_three_unlabelled_documents_even_equal_ones(inside, map, texts)
 def test_refusals(inside, keys, message):
     with pytest.raises(AttentionError, match=message):
         drawn(inside, model="bert", text=FILM, **keys)
+
+
+def test_no_two_labels_share_a_colour_on_the_map(inside):
+    labels = [f"class {at}" for at in range(10)]
+    bert = tiny_models.build(inside.root / "ten", labels=labels)
+    inside.settings["models"] = {"bert": str(bert)}
+    title = "A title that runs on " * 6
+    rows = (f"{title}{at},good,{name}" for at, name in enumerate([*labels, labels[-1]]))
+    inside.write("tagged.csv", "\n".join(["title,text,label", *rows]))
+    drawing = drawn(inside, documents="all", idiom="projection")
+    legend = parse(drawing.html()).select_one(".attention-legend")
+    paints = [tuple(swatch["class"]) for swatch in legend.select("circle")]
+    assert len(set(paints)) == len(paints) and "class 9" in legend.text and "other" in legend.text
+    name, _, _, label = data_of(drawing, "numbers")[-1]
+    assert (name, label) == (f"{title}10", "class 9")

@@ -37,7 +37,8 @@ def _draw(case: Case, value: Any, layout: str) -> View:
     by_word = list(zip(*strengths, strict=True))
     strongest = [own.index(max(own)) for own in by_word]
     weighed = Explanation(**case.fields(), spans=spans, weights=[max(own) for own in by_word])
-    prose = Prose(weighed, Background(), SCALE, layout, hues=[hues[at] for at in strongest])
+    own_hues = [hues[at] for at in strongest]
+    prose = Prose(weighed, Background(), SCALE, layout, hues=own_hues, quantity="Strongest factor")
     words = list(map(fold, weighed.words))
     tops = [_top_words(words, row) for row in strengths]
     sparklines = [_sparkline(at, row, hues[at], tops[at]) for at, row in enumerate(strengths)]

@@ -116,7 +116,10 @@ def _overview(links: Links, shares: list[dict[str, float]], chosen: int) -> Pict
                 class_="attention-chosen" if index == chosen else None,
             )
         )
-    label = f"Attention in {links.depth} layers of {links.heads} heads"
+    label = (
+        f"Attention in {numbers.counted(links.depth, 'layer')} "
+        f"of {numbers.counted(links.heads, 'head')}"
+    )
     return Picture(shapes, TOP + links.depth * PITCH, links.heads * PITCH, LEFT + 6, label=label)
 
 

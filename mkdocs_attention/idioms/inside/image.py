@@ -78,7 +78,8 @@ def _read(path: Path, side: int) -> Image.Image:
                 deep = upright.convert("F")
                 top: Any = deep.getextrema()[1]
                 upright = deep.point(lambda value: value * (255 / (top or 1)))
-            fitted = ImageOps.contain(upright.convert("RGBA"), (side, side))
+            width, height = (max(round(n * side / max(upright.size)), 1) for n in upright.size)
+            fitted = upright.convert("RGBA").resize((width, height))
     except Image.DecompressionBombError:
         raise AttentionError(f"{path.name} has more than {MOST_PIXELS:,} pixels.") from None
     except FileNotFoundError:

@@ -1,12 +1,13 @@
 """`projection`: a map of the documents as the classifier sees them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from math import dist
 from typing import Any
 
 from mkdocs_attention.drawing import header, numbers, svg
 from mkdocs_attention.drawing.axes import Axis
-from mkdocs_attention.drawing.legends import category_paint
+from mkdocs_attention.drawing.legends import PALETTE_SIZE, category_paint
 from mkdocs_attention.drawing.parts import Legend, Line, Panels, Part, Picture, Stack
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.idioms.base import Idiom, Scope, View
@@ -28,17 +29,13 @@ def draw(scope: Scope) -> View:
     cases, places = [case for case, _ in found], [value["place"] for _, value in found]
     by_truth = any(case.truth is not None for case in cases)
     groups = [header.truth(case) if by_truth else case.prediction for case in cases]
-    # The model's classes come first, so that each keeps its colour from figure to figure.
-    names = list(dict.fromkeys([*cases[0].probabilities, *groups]))
-    paints = {name: category_paint(at) for at, name in enumerate(names) if name in groups}
-    if any(case.truth is None for case in cases) and by_truth:
-        paints["unlabelled"] = "neutral"
+    paints = _paints(list(cases[0].probabilities), groups)
     mistakes = [at for at, case in enumerate(cases) if case.correct is False]
     first, shares = next(iter(mistakes), 0), found[0][1]["shares"]
     entries = [(_swatch(svg.circle(8, 8, 5, paint)), name) for name, paint in paints.items()]
     entries += [(_swatch(svg.circle(8, 8, 6, "frame")), "mistake")] * bool(mistakes)
     parts = [
-        _map(cases, places, [paints[group] for group in groups], first),
+        _map(cases, places, groups, paints, first),
         Legend("Ground truth" if by_truth else "Prediction", entries),
         Line(_method(shares), "note"),
         document_picker(cases, first),
@@ -49,8 +46,25 @@ def draw(scope: Scope) -> View:
     return View(Stack(parts, "projection"), facts)
 
 
+def _paints(classes: Sequence[str], groups: Sequence[str]) -> dict[str, str]:
+    """By name in the legend. Colour alone tells points apart, so none is used twice."""
+    counts = Counter(group for group in groups if group in classes or group != "unlabelled")
+    # The model's classes come first, so that each keeps its colour from figure to figure.
+    names = list(dict.fromkeys([*classes, *counts]))
+    if len(names) > PALETTE_SIZE:
+        names = [name for name, _ in counts.most_common(PALETTE_SIZE)]
+    paints = {name: category_paint(at) for at, name in enumerate(names) if name in counts}
+    if rest := set(groups) - set(paints):
+        paints[rest.pop() if len(rest) == 1 else f"{len(rest)} others"] = "neutral"
+    return paints
+
+
 def _map(
-    cases: Sequence[Case], places: Sequence[Place], paints: Sequence[str], chosen: int
+    cases: Sequence[Case],
+    places: Sequence[Place],
+    groups: Sequence[str],
+    paints: Mapping[str, str],
+    chosen: int,
 ) -> Picture:
     across, up = (_fitted(values) for values in zip(*places, strict=True))
     radius = 5 if len(cases) <= 200 else 3.5
@@ -61,7 +75,7 @@ def _map(
         x, y = across.x(places[at][0]), up.y(places[at][1], 0, HEIGHT)
         shapes.append(
             svg.group(
-                svg.circle(x, y, radius, paints[at]),
+                svg.circle(x, y, radius, paints.get(groups[at], "neutral")),
                 svg.circle(x, y, radius + 2.5, "frame") if case.correct is False else "",
                 svg.circle(x, y, radius + 5.5, "hit"),
                 data_tip=f"{header.name(case)}\n{header.verdicts(case)}",
@@ -69,8 +83,11 @@ def _map(
                 class_="attention-chosen" if at == chosen else None,
             )
         )
-    table: list[Sequence[str | float]] = [["document", "x", "y"]]
-    table += ([header.name(case), *place] for case, place in zip(cases, places, strict=True))
+    table: list[Sequence[str | float]] = [["document", "x", "y", "label"]]
+    table += (
+        [case.title or case.id or header.name(case), *place, group]
+        for case, place, group in zip(cases, places, groups, strict=True)
+    )
     return Picture(shapes, HEIGHT, label=f"A map of {len(cases):,} documents", numbers=table)
 
 
@@ -98,7 +115,7 @@ def _document(case: Case) -> Part:
 
 
 def _alike(places: Sequence[Place], groups: Sequence[str]) -> float:
-    """The share of the documents whose nearest neighbour has the same colour."""
+    """The share of the documents whose nearest neighbour has the same label."""
 
     def nearest(at: int) -> int:
         distances = [dist(places[at], place) for place in places]

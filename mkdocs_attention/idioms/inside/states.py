@@ -3,6 +3,7 @@
 After LSTMVis (Strobelt, Gehrmann, Pfister and Rush, 2018).
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from math import ceil
@@ -34,6 +35,7 @@ from mkdocs_attention.text.words import fold
 
 MOST_TRACKS = 4
 MOST_NAMED = 12
+_OUTER_PUNCTUATION = re.compile(r"^\W+|\b\W+$")
 HINT = (
     "Drag over words to select them, or tap two. With the arrow keys, Enter selects a word and "
     "Shift extends the selection."
@@ -115,21 +117,26 @@ def _threshold(asked: float | None, states: States) -> int:
 
 def _find(wanted: str, texts: Sequence[Text]) -> Phrase:
     """The first run of whole words that spells the phrase, whatever its case and spacing."""
-    letters = "".join(fold(wanted).split())
-    for document, text in enumerate(texts):
-        words = ["".join(fold(text.case.text[slice(*span)]).split()) for span in text.states.spans]
-        starts = [at for at, word in enumerate(words) if letters.startswith(word)]
-        for start in starts:
-            for end in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1):
-                spelled = "".join(words[start:end])
-                # The LSTM reads no punctuation, which the author may have typed.
-                typed = "".join(fold(text.quote(Phrase(document, start, end))).split())
-                if letters in (spelled, typed):
-                    return Phrase(document, start, end)
+    exact = "".join(fold(wanted).split())
+    # The LSTM reads no punctuation, which the author may have typed.
+    for letters in dict.fromkeys([exact, _OUTER_PUNCTUATION.sub("", exact)]):
+        for document, text in enumerate(texts):
+            if phrase := _find_in(letters, document, text):
+                return phrase
     raise AttentionError(
         f"'{wanted[:80]}' is no phrase of up to {LONGEST_PHRASE} words that the model read in "
         "these documents."
     )
+
+
+def _find_in(letters: str, document: int, text: Text) -> Phrase | None:
+    words = ["".join(fold(text.case.text[slice(*span)]).split()) for span in text.states.spans]
+    for start in (at for at, word in enumerate(words) if letters.startswith(word)):
+        for end in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1):
+            phrase = Phrase(document, start, end)
+            if letters in ("".join(words[start:end]), "".join(fold(text.quote(phrase)).split())):
+                return phrase
+    return None
 
 
 def _busiest(search: Search) -> Phrase:
@@ -141,7 +148,7 @@ def _busiest(search: Search) -> Phrase:
 
 def _reading(text: Text, counts: Sequence[int], selected: int) -> Part:
     weighed = Explanation(**text.case.fields(), spans=text.states.spans, weights=counts)
-    prose = Prose(weighed, Background(), Scale(selected))
+    prose = Prose(weighed, Background(), Scale(selected), quantity="Selected units on")
     return Stack([header.header(text.case), prose, prose.unread_note()])
 
 

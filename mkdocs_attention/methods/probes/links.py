@@ -14,12 +14,10 @@ from mkdocs_attention.models.base import Floats, Model
 from mkdocs_attention.models.pairs import segment_spans
 from mkdocs_attention.models.transformer.model import Transformer
 from mkdocs_attention.models.transformer.translator import Translator
-from mkdocs_attention.results.inside.links import FULL, check_size
+from mkdocs_attention.results.inside.links import FULL, LARGEST_DRIFT, carry_errors, check_size
 from mkdocs_attention.results.inside.packing import pack, resolve_index
 from mkdocs_attention.text.passage import Passage
 from mkdocs_attention.text.words import count_words
-
-LARGEST_DRIFT = 0.01
 
 
 @dataclass(frozen=True)
@@ -116,15 +114,9 @@ def _value(weights: Floats, rows: Side, columns: Side, options: Options) -> dict
 
 
 def quantise(weights: Floats) -> NDArray[np.uint8]:
-    """Square roots in 8 bits, such that each row keeps its sum to within `LARGEST_DRIFT`."""
+    """As `encode_rows`, at the speed that a model's millions of weights call for."""
     exact = (weights.clip(0, 1) * FULL**2).reshape(-1, weights.shape[-1]).astype(np.float64)
     cells = np.sqrt(exact).round()
-    # An even row rounds the same way in every cell. There, each cell takes up the error so far.
-    drifting = np.abs((cells**2 - exact).sum(axis=1)) > LARGEST_DRIFT * FULL**2
-    owed = np.zeros(drifting.sum())
-    for column, wanted in enumerate(exact[drifting].T):
-        low, high = np.floor(np.sqrt(wanted)), np.ceil(np.sqrt(wanted))
-        chosen = np.where(wanted + owed > (low**2 + high**2) / 2, high, low)
-        cells[drifting, column] = chosen
-        owed += wanted - chosen**2
+    for row in np.flatnonzero(np.abs((cells**2 - exact).sum(axis=1)) > LARGEST_DRIFT):
+        cells[row] = list(carry_errors(exact[row].tolist()))
     return np.array(cells, dtype=np.uint8).reshape(weights.shape)

@@ -9,7 +9,7 @@ from typing import Any
 
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.results.explanation import Case
-from mkdocs_attention.results.inside.links import check_size, encode_share
+from mkdocs_attention.results.inside.links import FULL, check_size, encode_rows
 from mkdocs_attention.results.inside.packing import pack
 from mkdocs_attention.results.interchange import check_format, checked_weights
 from mkdocs_attention.text.passage import clean
@@ -74,7 +74,7 @@ def _links(record: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     return " ".join(names), {
         "columns": spans[: len(columns)],
         "rows": spans[len(columns) :],
-        "packed": pack(bytes([encode_share(weight / full) for weight in weights])),
+        "packed": pack(encode_rows([weight / full * FULL**2 for weight in weights], len(columns))),
         "layers": list(range(layers)),
         "depth": layers,
         "heads": heads,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import sqrt
+from math import ceil, floor, sqrt
 from typing import Any
 
 from mkdocs_attention.errors import AttentionError
@@ -13,6 +13,8 @@ MOST_SIDE = 300
 MOST_CELLS = 8_000_000
 MOST_MATRICES = 10_000
 FULL = 255
+LARGEST_DRIFT = 0.01 * FULL**2
+"""How far rounding may move the sum of a row's squares."""
 
 
 def check_size(matrices: int, rows: int, columns: int) -> None:
@@ -30,8 +32,26 @@ def check_size(matrices: int, rows: int, columns: int) -> None:
         )
 
 
-def encode_share(share: float) -> int:
-    return round(FULL * sqrt(share))
+def encode_rows(squares: Sequence[float], columns: int) -> bytes:
+    """The roots of [row, column], each up to `FULL`, such that every row keeps its sum."""
+    rows = (squares[start : start + columns] for start in range(0, len(squares), columns))
+    return b"".join(map(_encode_row, rows))
+
+
+def _encode_row(squares: Sequence[float]) -> bytes:
+    cells = bytes(map(round, map(sqrt, squares)))
+    drift = sum([byte * byte for byte in cells]) - sum(squares)
+    return cells if abs(drift) <= LARGEST_DRIFT else carry_errors(squares)
+
+
+def carry_errors(squares: Sequence[float]) -> bytes:
+    """An even row rounds the same way in every cell. Here, each takes up the error so far."""
+    cells, owed = bytearray(), 0.0
+    for wanted in squares:
+        low, high = floor(sqrt(wanted)), ceil(sqrt(wanted))
+        cells.append(high if wanted + owed > (low**2 + high**2) / 2 else low)
+        owed += wanted - cells[-1] ** 2
+    return bytes(cells)
 
 
 @dataclass(frozen=True)
@@ -88,7 +108,7 @@ class Links:
         if isinstance(head, str):
             heads = [self.matrix(layer, index) for index in range(self.heads)]
             squares = (sum([byte * byte for byte in cell]) for cell in zip(*heads, strict=True))
-            return bytes(round(sqrt(total / self.heads)) for total in squares)
+            return encode_rows([total / self.heads for total in squares], len(self.columns))
         place = self.layers.index(resolve_index("layer", layer, self.depth))
         size = len(self.rows) * len(self.columns)
         start = (place * self.heads + resolve_index("head", head, self.heads)) * size
