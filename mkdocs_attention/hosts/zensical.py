@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import re
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -9,12 +10,13 @@ from typing import Any
 from mkdocs_attention.project.page import Page
 
 DEEPEST_CACHED = 128
-_STRICT_FLAGS = {"--strict", "-s", "-cs", "-sc"}
+_STRICT_FLAG = re.compile(r"--strict|-c*s")
+"""Short flags may be joined, as in `-sf`."""
 
 
 def finish_page(meta: dict[str, Any], config: Mapping[str, Any], page: Page) -> None:
     _keep_out_of_cache(meta)
-    is_strict = config.get("strict") or _STRICT_FLAGS & set(sys.argv[2:])
+    is_strict = config.get("strict") or any(map(_STRICT_FLAG.match, sys.argv[2:]))
     if page.faults and is_strict and sys.argv[1:2] == ["build"]:
         atexit.register(_fail)
 

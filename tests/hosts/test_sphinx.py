@@ -8,6 +8,7 @@ from sphinx.errors import ConfigError
 
 from mkdocs_attention.hosts.cli import main
 from tests.hosts.sphinx_sites import SphinxSite, directive
+from tests.inside.support import MATRIX
 from tests.sites import REVIEWS, Site, block, line, parse, weights_of
 
 TOCTREE = "```{toctree}\n:glob:\n\n*\n```\n\n"
@@ -260,3 +261,21 @@ def test_a_block_in_a_docstring_or_an_included_file(site, monkeypatch):
     built = site.build()
     assert [warning.partition(": ")[0] for warning in built.warnings] == ["part.inc:4"]
     assert "awful" in built.soup.figure.text
+
+
+def test_a_value_in_a_caption_follows_the_model_onto_other_pages(site):
+    site.imported(line("good film", [0.9, 0.1], id="a"))
+    site.write("plain.md", "# Plain\n\nSee {ref}`one`.")
+    figure = block(document="a", id="one", caption="Mostly `attention:one.top`")
+    site.build(f"# Home\n\n{figure}{TOCTREE}")
+    site.imported(line("good film", [0.1, 0.9], id="a"))
+    assert "See Mostly film" in page_of(site.build(), "plain").text
+
+
+def test_a_removed_blocks_data_goes_though_another_builder_read_the_page_first(site):
+    site.imported(MATRIX)
+    built = site.build(f"# Home\n\n{block(document='cats', idiom='heads')}")
+    (data,) = built.folder.rglob("data.*.js")
+    site.build("# Home", "text")
+    site.build()
+    assert not data.exists()

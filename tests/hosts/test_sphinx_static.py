@@ -118,3 +118,12 @@ def test_a_figure_that_cannot_be_exported_is_a_located_fault(site, monkeypatch):
     monkeypatch.setattr(Drawing, "export", refuse)
     (warning,) = site.build(f"# Home\n\n{block(document='a')}", "latex").warnings
     assert warning.startswith("index.md:3: WARNING: No font")
+
+
+@pytest.mark.parametrize(
+    ("idiom", "quantity"), [("states", "Selected units on"), ("factors", "Strongest factor")]
+)
+def test_what_is_not_attention_is_not_called_so(site, idiom, quantity):
+    built = site.build(block(model="demo", text="a randomized trial", idiom=idiom), "text")
+    text = (built.folder / "index.txt").read_text()
+    assert f"{quantity}: " in text and "Attention" not in text

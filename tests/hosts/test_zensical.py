@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from mkdocs_attention.hosts.cli import main
 from tests.browser import serving
-from tests.hosts.other_sites import ZensicalSite, live_server
+from tests.hosts.other_sites import ZensicalSite, live_server, run_module
 from tests.sites import Site, block, line, weights_of
 
 
@@ -37,6 +37,7 @@ def test_a_plain_build_follows_the_model_and_repeats_a_fault(site):
     assert warning.startswith("index.md:2: Unknown document 'a'")
     strict = site.zensical("build", "--strict")
     assert strict.returncode == 1 and warning in strict.stderr and "Traceback" not in strict.stderr
+    assert run_module("zensical", "build", "-sf", "zensical.toml", cwd=site.root).returncode == 1
 
 
 def test_serve_survives_faults_and_leaves_no_stale_page_when_killed(site):

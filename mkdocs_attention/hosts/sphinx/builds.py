@@ -18,7 +18,7 @@ from sphinx.errors import ConfigError
 from sphinx.util import logging
 
 from mkdocs_attention.errors import AttentionError
-from mkdocs_attention.hosts.sphinx.html import remove_data
+from mkdocs_attention.hosts.sphinx.html import remove_other_data
 from mkdocs_attention.hosts.sphinx.labels import ids_by_page
 from mkdocs_attention.hosts.sphinx.nodes import attention_value, with_own_page
 from mkdocs_attention.hosts.sphinx.pages import SphinxPage
@@ -76,11 +76,14 @@ class Build:
         self._read = pages
 
     def purge(self, app: Sphinx, env: BuildEnvironment, page: str) -> None:
-        if ids_by_page(env).pop(page, None) is not None:
-            remove_data(page, self.builder)
+        ids_by_page(env).pop(page, None)
 
-    def fill_titles(self, app: Sphinx, env: BuildEnvironment) -> None:
-        """Navigation and references keep copies of headings and captions, values and all."""
+    def fill_titles(self, app: Sphinx, env: BuildEnvironment) -> Collection[str]:
+        """Navigation and references keep copies of headings and captions, values and all.
+
+        Any page may show a copy, so all are written again when the values may have changed.
+        """
+        inputs_changed, copied = not self._sound, False
         for name in sorted(ids_by_page(env).keys() & set(self._read)):
             tree = env.get_doctree(name)
             titles = tree.findall(lambda node: isinstance(node, nodes.title | nodes.caption))
@@ -88,8 +91,11 @@ class Build:
                 page = self.draw(name, list(with_own_page(tree)))
                 values = {node.astext(): page.values[node] or node.astext() for node in quoted}
                 _fill_copies(env, name, values)
+                copied = True
+        return sorted(env.found_docs) if inputs_changed and copied else ()
 
     def finish(self, app: Sphinx, error: Exception | None) -> None:
+        remove_other_data(ids_by_page(app.env), self.builder)
         # A model that lists no files may have changed in ways that nothing here can see.
         sound = () if error or self.project.unstored_models() else sorted(self._sound)
         self._records.put("builds", self._key, {self._inputs: sound})

@@ -1,6 +1,6 @@
 """Interactive figures, for the HTML builders."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,6 +23,7 @@ from mkdocs_attention.results.store import content_key
 
 _CAPTION = "\0"
 _STATIC = "_static"
+_DATA = f"{_STATIC}/attention-data"
 
 
 def prepare(node: attention_figure, placed: Placed, builder: Builder) -> None:
@@ -39,8 +40,15 @@ def remove_data(page: str, builder: Builder) -> None:
     rmtree(builder.outdir / _data_folder(page), ignore_errors=True)
 
 
+def remove_other_data(pages: Iterable[str], builder: Builder) -> None:
+    """It may have been another builder that saw a page lose its last block."""
+    kept = {builder.outdir / _data_folder(page) for page in pages}
+    for folder in set((builder.outdir / _DATA).glob("*")) - kept:
+        rmtree(folder, ignore_errors=True)
+
+
 def _data_folder(page: str) -> str:
-    return f"{_STATIC}/attention-data/{content_key(page)[:12]}"
+    return f"{_DATA}/{content_key(page)[:12]}"
 
 
 def _publish(page: str, builder: Builder, suggested: str, content: bytes) -> str:

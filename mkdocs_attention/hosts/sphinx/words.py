@@ -49,4 +49,4 @@ def _ranking(prose: Prose) -> str:
     shown = {piece.index for piece in prose.pieces}
     heaviest = [index for index in found.order if index in shown][:RANKED]
     ranked = ", ".join(f"{words[at]} {numbers.weight(found.weights[at])}" for at in heaviest)
-    return f"{quantity(found, found.target)}: {ranked}"
+    return f"{prose.quantity or quantity(found, found.target)}: {ranked}"
