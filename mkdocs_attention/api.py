@@ -18,8 +18,9 @@ from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.keys import parse_keys
 from mkdocs_attention.methods.registry import METHODS
 from mkdocs_attention.project.block_subject import BlockSubject
-from mkdocs_attention.project.explainer import Explainer, ModelExplainer
+from mkdocs_attention.project.explainer import Explainer
 from mkdocs_attention.project.imported import ImportedExplainer, is_imported
+from mkdocs_attention.project.model_explainer import ModelExplainer
 from mkdocs_attention.project.model_handle import LiveHandle, ModelHandle
 from mkdocs_attention.project.settings import MODEL_KEYS, model_options
 from mkdocs_attention.project.shelf import Shelf

@@ -1,10 +1,8 @@
 """Documents by ID."""
 
-import os
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
-from hashlib import sha256
 from pathlib import Path
 
 from mkdocs_attention.corpus.contents import Rows
@@ -65,16 +63,6 @@ class Corpus:
             with naming(self.path):
                 raise untold(role, self.columns, self._summary.ties.get(role, ()))
         return self.roles[role]
-
-    @property
-    def signature(self) -> str:
-        """Names the state of the files that the documents come from. Lists a folder anew."""
-        state = list(self._summary.stamps.values())
-        if self._is_folder:
-            with naming(self.path), os.scandir(self.path) as entries:
-                statuses = (entry.stat() for entry in entries if entry.is_file())
-                state += sorted(f"{s.st_size}-{s.st_mtime_ns}-{s.st_ctime_ns}" for s in statuses)
-        return sha256(" ".join(state).encode()).hexdigest()[:16]
 
     def is_current(self) -> bool:
         """Whether everything read so far is still what the files hold."""

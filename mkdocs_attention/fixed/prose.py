@@ -26,7 +26,6 @@ class ProseLayout:
         self._base = int(direction("".join(map(self._shown, prose.pieces))) == "rtl")
         self._pieces: dict[Span, Piece] = {}
         self._words: dict[Span, Element] = {}
-        self._begun: set[Span] = set()
         self._text = element(
             "g",
             class_="attention-text",

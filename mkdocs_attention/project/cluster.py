@@ -14,8 +14,9 @@ from distributed import Client, Future, wait
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.errors import AttentionError, Halt
 from mkdocs_attention.methods.registry import METHODS
-from mkdocs_attention.project.explainer import Explainer, ModelExplainer
+from mkdocs_attention.project.explainer import Explainer
 from mkdocs_attention.project.filler import Filler
+from mkdocs_attention.project.model_explainer import ModelExplainer
 from mkdocs_attention.project.model_handle import ModelHandle
 from mkdocs_attention.project.runner import BATCH, Batch, Job, batches
 from mkdocs_attention.project.worker import Answer, Entries, Task, perform, release

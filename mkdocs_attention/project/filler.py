@@ -11,7 +11,8 @@ from mkdocs_attention.blocks.spec import Spec
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.methods.progress import JobBar
-from mkdocs_attention.project.explainer import Explainer, ModelExplainer
+from mkdocs_attention.project.explainer import Explainer
+from mkdocs_attention.project.model_explainer import ModelExplainer
 from mkdocs_attention.project.runner import BATCH, Batch, Job, Runner, batches
 from mkdocs_attention.results.store import Store
 from mkdocs_attention.results.subject import Subject

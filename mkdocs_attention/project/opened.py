@@ -26,7 +26,8 @@ def _listen() -> None:
 def noting_reads(root: Path, found: list[Path]) -> Iterator[None]:
     """Adds to `found` the files under `root` that Python opens meanwhile, less installed ones."""
     _listen()
-    _listeners.append(opened := set())
+    opened: set[str] = set()
+    _listeners.append(opened)
     try:
         yield
     finally:

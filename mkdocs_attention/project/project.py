@@ -10,8 +10,9 @@ from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.corpus.source import Corpus, corpus_paths, open_corpus
 from mkdocs_attention.errors import AttentionError, blaming, listing, unknown
 from mkdocs_attention.project.block_subject import BlockSubject
-from mkdocs_attention.project.explainer import Explainer, ModelExplainer
+from mkdocs_attention.project.explainer import Explainer
 from mkdocs_attention.project.imported import ImportedExplainer, imported_paths, is_imported
+from mkdocs_attention.project.model_explainer import ModelExplainer
 from mkdocs_attention.project.model_handle import ModelHandle
 from mkdocs_attention.project.runner import Runner
 from mkdocs_attention.project.settings import model_options, parse_settings

@@ -11,7 +11,7 @@ from typing import Any
 
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.methods.progress import muted
-from mkdocs_attention.project.explainer import ModelExplainer
+from mkdocs_attention.project.model_explainer import ModelExplainer
 from mkdocs_attention.project.model_handle import ModelHandle
 from mkdocs_attention.project.runner import Batch, Job
 from mkdocs_attention.results.store import Store

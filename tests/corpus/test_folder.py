@@ -76,13 +76,11 @@ def test_every_change_is_seen(opened, folder, more):
     ]:
         before = opened(folder)
         before.get("10")
-        signature = before.signature
         assert before.is_current()
         (folder / name).write_text(content)
         assert not before.is_current()
         after = opened(folder)
         assert (after.get(id).body, after.get(id).labels) == expected
-        assert after.signature != signature
 
 
 def test_file_deleted_after_opening(opened, folder):

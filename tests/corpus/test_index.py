@@ -52,9 +52,8 @@ def test_index_is_private_and_outside_the_project(opened, large, user_cache, tmp
 def test_small_file_leaves_no_copy_and_any_edit_is_seen(opened, user_cache):
     before = opened("a.csv", "text\nold\n")
     assert before.is_current()
-    after = opened("a.csv", "text\nnew\n")
+    assert opened("a.csv", "text\nnew\n").get("1").body == "new"
     assert not before.is_current()
-    assert before.signature != after.signature == opened("a.csv").signature
     assert indexes(user_cache) == []
 
 
