@@ -1,5 +1,6 @@
 """One row of a corpus."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -38,9 +39,10 @@ class Document:
     @cached_property
     def title_digest(self) -> str:
         """Recognises it where another export sets the abstract differently; empty if too short."""
-        return _digest(self.title) if count_words(self.title) >= TELLING_TITLE_WORDS else ""
+        is_telling = self.title and count_words(self.title) >= TELLING_TITLE_WORDS
+        return _digest(self.title) if is_telling else ""
 
 
 def _digest(text: str) -> str:
-    letters = "".join(filter(str.isalnum, text.casefold())) or text
+    letters = re.sub(r"[\W_]+", "", text.casefold()) or text
     return sha256(letters.encode(errors="replace")).hexdigest()[:12]

@@ -7,8 +7,12 @@ import re
 # Python-Markdown marks its placeholders with control characters, so none may pass raw.
 _CONTROL = re.compile(r"[\x01-\x08\x0b-\x1f]")
 
+_SPECIAL = re.compile(r"""[\x01-\x1f&<>"']""")
+
 
 def escape(text: str, *, quote: bool = False) -> str:
+    if not _SPECIAL.search(text):
+        return text
     return _CONTROL.sub(lambda match: f"&#{ord(match[0])};", html.escape(text, quote=quote))
 
 

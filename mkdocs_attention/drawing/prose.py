@@ -18,6 +18,7 @@ from mkdocs_attention.text.words import Span, count_words
 
 MOST_UNREAD_SHOWN = 500
 LONGEST_UNBROKEN = 16
+_WORDLESS = punctuation + whitespace
 
 
 def direction(word: str) -> str:
@@ -65,22 +66,32 @@ class Prose(Part):
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        position, last = self.extent or (0, len(self.explanation.text))
-        pieces: list[Piece] = []
-        for index, (start, end) in enumerate(self.explanation.spans):
-            if position <= start and end <= last:
-                if start - position == 1 and self.explanation.text[position] == " ":
-                    pieces.append(Piece(position, start))  # most gaps, so it pays to be quick
-                else:
-                    pieces += self._between(position, start)
-                pieces.append(Piece(start, end, index))
-                position = end
-        pieces += self._between(position, last)
-        return pieces
+        pieces = []
+        for gap, index, (start, end) in self._words():
+            pieces += [*self._between(gap, start), Piece(start, end, index)]
+        return [*pieces, *self._between(*self._tail())]
 
     @cached_property
     def unread(self) -> int:
-        return sum([piece.unread for piece in self.pieces])
+        text = self.explanation.text
+        gaps = [
+            (at, span[0]) for at, _, span in self._words() if text[at : span[0]].strip(_WORDLESS)
+        ]
+        return sum(piece.unread for gap in [*gaps, self._tail()] for piece in self._between(*gap))
+
+    def _words(self) -> Iterator[tuple[int, int, Span]]:
+        """For each word in view: where the gap before it starts, its index, and its span."""
+        position, last = self.extent or (0, len(self.explanation.text))
+        for index, span in enumerate(self.explanation.spans):
+            if position <= span[0] and span[1] <= last:
+                yield position, index, span
+                position = span[1]
+
+    def _tail(self) -> Span:
+        """What follows the last word in view."""
+        first, last = self.extent or (0, len(self.explanation.text))
+        spans = reversed(self.explanation.spans)
+        return next((end for start, end in spans if first <= start and end <= last), first), last
 
     @property
     def hides_unread(self) -> bool:
@@ -118,7 +129,7 @@ class Prose(Part):
                 yield from self._between(start, cut)
                 start = cut
         gap = self.explanation.text[start:end]
-        unread = count_words(gap) if gap.strip(punctuation + whitespace) else 0
+        unread = count_words(gap) if gap.strip(_WORDLESS) else 0
         after_space = start + gap.rfind(" ") + 1
         if self.layout == "columns" and not unread and start < after_space < end:
             yield Piece(start, after_space)
@@ -149,23 +160,28 @@ class Prose(Part):
     def _lines(self) -> Iterator[str]:
         text, weights = self.explanation.text, self.explanation.weights
         openings, word = self._openings(), self._word
-        for piece in self.pieces:
-            if piece.start in openings:
-                yield openings[piece.start]
-            content = text[piece.start : piece.end]
-            if piece.index is not None:
-                yield word(content, weights[piece.index], piece.index)
-            elif piece.unread:
-                shown = "" if self.hides_unread else escape(content)
-                yield f'<span class="attention-unread">{shown}</span>'
-            else:
-                yield content if content == " " else escape(content)
+        for gap, index, (start, end) in self._words():
+            # Most gaps are one space, and a page has thousands.
+            is_space = start - gap == 1 and text[gap] == " " and gap not in openings
+            between = " " if is_space else self._gap(gap, start, openings)
+            yield between + openings.get(start, "") + word(text[start:end], weights[index], index)
+        yield self._gap(*self._tail(), openings)
         if self.lanes or self.layout == "columns":
             yield "</div>"
 
+    def _gap(self, start: int, end: int, openings: dict[int, str]) -> str:
+        written = ""
+        for piece in self._between(start, end):
+            content = escape(self.explanation.text[piece.start : piece.end])
+            if piece.unread:
+                shown = "" if self.hides_unread else content
+                content = f'<span class="attention-unread">{shown}</span>'
+            written += openings.get(piece.start, "") + content
+        return written
+
     def _openings(self) -> dict[int, str]:
         """The markup that starts a new line, by where it stands in the text."""
-        passage, first = self.explanation.passage, self.pieces[0].start
+        passage, first = self.explanation.passage, self.extent[0] if self.extent else 0
         lines = {lane.start: lane.picture.html() for lane in self.lanes}
         if self.layout == "columns":
             lines = dict.fromkeys(self.cell_starts, "")

@@ -6,20 +6,10 @@ A coordinate is a number of pixels, or a string such as `percent(0.5)`.
 import re
 from functools import lru_cache
 
-from svgwrite import shapes
-from svgwrite import text as svg_text
-from svgwrite.base import BaseElement
-
 from mkdocs_attention.drawing.markup import attributes, tag
 
 Length = float | str
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_ELEMENTS = {
-    "rect": shapes.Rect,
-    "circle": shapes.Circle,
-    "line": shapes.Line,
-    "text": lambda **extra: svg_text.Text("", **extra),
-}
 
 
 def percent(share: float) -> str:
@@ -27,20 +17,20 @@ def percent(share: float) -> str:
 
 
 def rect(x: Length, y: Length, width: Length, height: Length, paint: str, **extra: Length) -> str:
-    return _shape("rect", None, x=x, y=y, width=width, height=height, class_=paint, **extra)
+    return _shape("rect", x=x, y=y, width=width, height=height, class_=paint, **extra)
 
 
 def circle(x: Length, y: Length, radius: Length, paint: str, **extra: Length) -> str:
-    return _shape("circle", None, cx=x, cy=y, r=radius, class_=paint, **extra)
+    return _shape("circle", cx=x, cy=y, r=radius, class_=paint, **extra)
 
 
 def line(x1: Length, y1: Length, x2: Length, y2: Length, paint: str, **extra: Length) -> str:
-    return _shape("line", None, x1=x1, y1=y1, x2=x2, y2=y2, class_=paint, **extra)
+    return _shape("line", x1=x1, y1=y1, x2=x2, y2=y2, class_=paint, **extra)
 
 
 def text(x: Length, y: Length, content: str, paint: str = "", **extra: Length) -> str:
     """Text on the baseline `y`. The paints `middle` and `end` align it."""
-    return _shape("text", _NOT_XML.sub("\ufffd", content), x=x, y=y, class_=paint, **extra)
+    return _text(_NOT_XML.sub("\ufffd", content), x=x, y=y, class_=paint, **extra)
 
 
 def path(steps: str, paint: str, **extra: object) -> str:
@@ -66,16 +56,27 @@ def group(*children: str, at: tuple[float, float] | None = None, **extra: object
 
 
 @lru_cache(maxsize=8192)
-def _shape(name: str, content: str | None, **given: Length) -> str:
-    element: BaseElement = _ELEMENTS[name](debug=False)
-    element.attribs = {
+def _shape(name: str, **given: Length) -> str:
+    """It holds nothing of the user's, and a grid has thousands, so it is written directly."""
+    return f"<{name}{attributes(_kept(given))}/>"
+
+
+@lru_cache(maxsize=8192)
+def _text(content: str, **given: Length) -> str:
+    # Imported late: it would add a twentieth to the warm build of a site of running text.
+    from svgwrite.text import Text
+
+    element = Text(content, debug=False)
+    element.attribs = _kept(given)
+    return str(element.tostring()).replace(" />", "/>")
+
+
+def _kept(given: dict[str, Length]) -> dict[str, object]:
+    return {
         key.rstrip("_").replace("_", "-"): _written(value)
         for key, value in given.items()
         if value != "" and not (value == 0 and key in ("x", "y", "cx", "cy"))
     }
-    if content is not None:
-        element.text = content
-    return str(element.tostring()).replace(" />", "/>")
 
 
 def _written(value: Length) -> str:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from math import sqrt
 
 from mkdocs_attention.drawing import svg
+from mkdocs_attention.drawing.markup import tag
 from mkdocs_attention.drawing.measure import least_width, length_in_characters
 from mkdocs_attention.drawing.parts import Picture
 
@@ -59,7 +60,7 @@ class FontLuminance(WordMark):
 
     def swatch(self, weight: float, strength: float) -> Picture:
         paint, style = sign_paint(weight, "shade"), strength_style(strength)
-        return Picture([svg.text(0, 14, "Aa", paint, style=style)], 18, 22)
+        return Picture([tag("text", "Aa", y=14, class_=paint, style=style)], 18, 22)
 
 
 class FontSize(WordMark):
@@ -75,7 +76,8 @@ class FontSize(WordMark):
 
     def swatch(self, weight: float, strength: float) -> Picture:
         size = self.size(strength) * TEXT_SIZE
-        letter = svg.text(0, 25, "A", sign_paint(weight, "sized"), style=f"font-size:{size:.1f}px")
+        paint = sign_paint(weight, "sized")
+        letter = tag("text", "A", y=25, class_=paint, style=f"font-size:{size:.1f}px")
         return Picture([letter], 32, round(size * 0.7))
 
 
