@@ -1,0 +1,63 @@
+"""Our own site builds from its committed store. Is that what the hub's models really give?"""
+
+import numpy as np
+import pytest
+from mkdocs.config import load_config
+
+from mkdocs_attention.models.transformer.model import Transformer
+from mkdocs_attention.project.page import Page
+from mkdocs_attention.project.project import Project
+from mkdocs_attention.results.inside.packing import unpack
+from mkdocs_attention.results.store import Store
+from tests.conftest import REPOSITORY
+from tests.test_manual import FENCE
+
+
+def assert_close(fresh, stored, name=""):
+    """Processors round differently, so the last digits may differ."""
+    if isinstance(stored, dict):
+        assert fresh.keys() == stored.keys()
+        for key in stored:
+            assert_close(fresh[key], stored[key], key)
+    elif isinstance(stored, list):
+        for pair in zip(fresh, stored, strict=True):
+            assert_close(*pair, name)
+    elif isinstance(stored, str) and fresh != stored and name != "precision":
+        levels = [np.frombuffer(unpack(side), np.uint8).astype(int) for side in (fresh, stored)]
+        assert np.abs(levels[0] - levels[1]).mean() < 0.5, name
+    elif not isinstance(stored, str):
+        assert fresh == pytest.approx(stored, rel=0.01, abs=0.005), name
+
+
+class Audited(Store):
+    """Has every result computed anew, once, and compares it with the committed one."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.compared = set()
+
+    def get(self, kind, key):
+        return super().get(kind, key) if kind == "models" or key in self.compared else None
+
+    def put(self, kind, key, value):
+        stored = super().get(kind, key)
+        assert stored is not None, "run `make store`"
+        assert_close(value, stored)
+        self.compared.add(key)
+        if isinstance(value, dict):
+            value.update(stored)  # what is computed from it next has the committed key
+
+
+@pytest.mark.parametrize("model", ["sst2", "t5"])
+def test_the_committed_results_are_the_hub_models(model, monkeypatch):
+    monkeypatch.setattr(Transformer, "precision", lambda self, wanted: "float32")
+    settings = load_config(str(REPOSITORY / "mkdocs.yml")).plugins["attention"].settings
+    project = Project(settings, REPOSITORY)
+    project.store = Audited(project.store.folder)
+    page = Page(lambda: project, lambda warning: None)
+    for path in (REPOSITORY / "site_src").rglob("*.md"):
+        for _, language, _, source in FENCE.findall(path.read_text()):
+            if language == "attention" and f"model: {model}\n" in source:
+                page.add(source, lambda line, path=path: path.name)
+    assert page.faults == []
+    assert len(page.placed) >= 2 and project.store.compared
