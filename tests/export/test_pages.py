@@ -50,6 +50,7 @@ def pages(tmp_path_factory):
 
 
 def download(page, figure, format):
+    page.wait_for_timeout(120)  # Chromium drops a page's eleventh download within a second
     with page.expect_download() as started:
         page.locator(f"{figure} [data-save={format}]").dispatch_event("click")
     return started.value.path().read_bytes()
