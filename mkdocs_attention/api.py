@@ -22,6 +22,7 @@ from mkdocs_attention.project.explainer import Explainer
 from mkdocs_attention.project.imported import ImportedExplainer, is_imported
 from mkdocs_attention.project.model_explainer import ModelExplainer
 from mkdocs_attention.project.model_handle import LiveHandle, ModelHandle
+from mkdocs_attention.project.revisiting import Revisiting
 from mkdocs_attention.project.settings import MODEL_KEYS, model_options
 from mkdocs_attention.project.shelf import Shelf
 from mkdocs_attention.results.explanation import Explanation
@@ -73,16 +74,16 @@ def explain(
     if not texts:
         return []
     of_model = {key.name for key in MODEL_KEYS}
-    explainer = _explainer(model, {k: v for k, v in keys.items() if k in of_model})
+    reopen = partial(_explainer, model, {k: v for k, v in keys.items() if k in of_model})
     ids = [""] if isinstance(text, str) else [str(number) for number in range(1, len(texts) + 1)]
     pair = parsed["text_pair"] or ""
     documents = {id: Document(id, body, pair=pair) for id, body in zip(ids, texts, strict=True)}
     given = {k: v for k, v in keys.items() if k not in of_model}
     spec = parse_spec(given | {"method": method, "documents": ids})
-    subject = BlockSubject(spec, [explainer], Shelf.of_documents(documents))
+    subject = BlockSubject(spec, [reopen()], Shelf.of_documents(documents))
     if len(subject.series) > 1 or len(subject.targets) > 1:
         raise AttentionError("explain() takes one method and one target: call it for each.")
-    origin = _origin(model, keys)
+    origin = replace(_origin(model, keys), reopen=reopen)
     found: list[Explanation] = [
         Explained(**{own.name: getattr(item, own.name) for own in fields(item)}, origin=origin)
         for item in subject.explanations(subject.series[0], subject.targets[0])
@@ -105,12 +106,16 @@ def figure(
     for item in given:
         checked_spans([list(span) for span in item.spans], len(item.text))
         checked_weights(list(map(float, item.weights)), len(item.spans))
-    for name in keys.keys() & {key.name for key in (*SUBJECT_KEYS, *_EXPLAIN_KEYS)} - {"unit"}:
+    of_explain = {key.name for key in (*SUBJECT_KEYS, *_EXPLAIN_KEYS)} - {"unit"}
+    idioms = parse_spec({"idiom": idiom}).idioms.values()
+    for name in keys.keys() & of_explain - {name for _, own in idioms for name in own}:
         raise AttentionError(f"The key '{name}' belongs to explain(), not to figure().")
     spec = parse_spec(keys | {"idiom": idiom})
     made = [(item, item.origin if isinstance(item, Explained) else None) for item in given]
     block = partial(block_for, made, {"idiom": idiom} | keys)
-    subject = GivenExplanations([_in_unit(item, keys.get("unit")) for item in given])
+    shown = [_in_unit(item, keys.get("unit")) for item in given]
+    origins = [origin for _, origin in made if origin and origin.reopen]
+    subject = Revisiting(shown, origins) if len(origins) == len(made) else GivenExplanations(shown)
     source = "\n".join(block().split("\n")[1:-1]) if spec["reveal"] else None
     drawing = Drawing.of(spec, subject, source, download=spec["download"] is not False)
     for broken in drawing.broken_claims():

@@ -1,7 +1,7 @@
 """From calls of the Python interface back to the block that draws the same figure."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,8 @@ class Origin:
     """The model's settings."""
     keys: Mapping[str, Any] = field(default_factory=dict)
     """Those of its keys that a block has too."""
+    reopen: Callable[[], Any] | None = None
+    """Gives the model's explainer again."""
 
 
 class Block(str):

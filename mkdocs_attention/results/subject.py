@@ -52,7 +52,9 @@ class Subject(ABC):
 
     def probe(self, model: str, name: str, options: Mapping[str, Any]) -> list[tuple[Case, Any]]:
         """Each document with what a probe finds inside the model; see `results/inside/`."""
-        raise AttentionError("This idiom looks inside a model, so it needs a block that names one.")
+        raise AttentionError(
+            "This idiom looks inside a model, so it needs a block, or the result of explain()."
+        )
 
     def cells(self, column: str) -> list[str]:
         """What a column of the corpus holds for each document."""

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from mkdocs_attention import AttentionError, Explanation, explain, figure
 from mkdocs_attention.hosts.cli import main
-from tests import lexicon
+from tests import lexicon, tiny_models
 from tests.sites import parse, weights_of
 
 
@@ -81,3 +81,25 @@ def test_the_command_colours_the_text_and_lets_no_escape_through(site):
 def test_the_commands_errors_are_one_line():
     result = run("--model", "demo", "--text", "x", "--set", "unit=line")
     assert result.exit_code == 1 and result.output.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("idiom", "keys"),
+    [("states", {}), ("factors", {"seed": 1}), ("projection", {}), ("faithfulness", {})],
+)
+def test_idioms_that_run_the_model_equal_their_blocks(site, tmp_path, idiom, keys):
+    texts = ["A randomized trial in mice", "A case report of a boy", "We review the trials"]
+    site.write("reviews.csv", "text\n" + "\n".join(texts))
+    drawn = figure(explain("demo", texts), idiom, **keys)
+    expected = site.figure(model="demo", documents="all", idiom=idiom, **keys)
+    assert (
+        parse(drawn.html).select_one(".attention-body").text
+        == expected.select_one(".attention-body").text
+    )
+    drawn.save(tmp_path / "figure.svg")
+    assert "<text" in (tmp_path / "figure.svg").read_text()
+
+
+def test_a_transformers_links_take_their_layer_and_head(tmp_path):
+    found = explain(tiny_models.build(tmp_path / "bert", "bert"), "a good film")
+    assert "layer 1 · head 0" in parse(figure(found, "matrix", layer=1, head=0).html).text
