@@ -66,7 +66,7 @@ def draw(scope: Scope) -> View:
         _chart("Only top words kept", "kept", curves),
     ]
     legend = Legend("", [(Picture([c.stroke(0, 4, 24, 4)], 8, 24), c.name) for c in curves])
-    table = Table(["Ranking", "Comprehensiveness\u00a0↑", "Sufficiency\u00a0↓"], rows)
+    table = Table(["Ranking", "Comprehensiveness ↑", "Sufficiency ↓"], rows)
     return View(Stack([Row(charts), legend, table, Line(note, "note")]), facts)
 
 

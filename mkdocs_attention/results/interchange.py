@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs_attention.errors import AttentionError
+from mkdocs_attention.methods.registry import METHODS
 from mkdocs_attention.results.explanation import Explanation
 from mkdocs_attention.text.passage import LONGEST_TEXT, clean
 from mkdocs_attention.text.words import Span
@@ -87,6 +88,7 @@ def from_record(record: Any) -> Explanation:
     probabilities = {clean(name): float(value) for name, value in probabilities.items()}
     label = _field(record, "label", str | int | list | tuple, "a class or a list of them", "")
     labels = label if isinstance(label, list | tuple) else [label]
+    method = _name(record, "method").strip()
     positive = _name(record, "positive") or None
     if positive and positive not in probabilities:
         raise AttentionError(f"'positive' is '{positive}', which is not among 'probabilities'.")
@@ -112,7 +114,7 @@ def from_record(record: Any) -> Explanation:
         positive=positive,
         spans=[(shift(spans[index][0]), shift(spans[index][1])) for index in kept],
         weights=[weights[index] for index in kept],
-        method=_name(record, "method") or "imported",
+        method=method.lower() if method.lower() in METHODS else method or "imported",
         target=_name(record, "target") or None,
         evidence={
             clean(name): clean(value) if isinstance(value, str) else value
@@ -129,13 +131,14 @@ def checked_spans(spans: list[Any], length: int) -> list[Span]:
     for span in spans:
         if not (
             isinstance(span, list | tuple)
-            and [type(edge) for edge in span] == [int, int]
+            and len(span) == 2
+            and all(_is_number(edge) and edge == int(edge) for edge in span)
             and 0 <= span[0] < span[1] <= length
         ):
             raise AttentionError(
                 f"the span {span!r:.40} is not [start, end] within the text's {length} code points."
             )
-    return [(start, end) for start, end in spans]
+    return [(int(start), int(end)) for start, end in spans]
 
 
 def checked_weights(weights: list[Any], count: int) -> list[float]:

@@ -59,3 +59,8 @@ def test_imported_weights_must_be_of_the_corpus_text(site):
     site.imported(line("An old text", id="a"))
     site.settings["corpora"] = {"reviews": "reviews.csv"}
     assert "explains another text" in site.error(document="a", corpus="reviews")
+
+
+def test_a_line_as_other_tools_write_it():
+    found = from_record(line("word", method=" LIME") | {"spans": [[0.0, 4.0]]})
+    assert (found.method, found.words) == ("lime", ["word"])
