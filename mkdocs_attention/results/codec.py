@@ -1,12 +1,13 @@
 """Outcomes as the store's JSON. Fresh results pass through it too, so that builds agree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, pairwise
 from math import isfinite
 from typing import Any
 
 from mkdocs_attention.errors import AttentionError
 from mkdocs_attention.results.outcomes import Attribution, Chunk, Deletions, Prediction
+from mkdocs_attention.text.words import Span
 
 
 def rounded(values: Iterable[float], digits: int = 6) -> list[float]:
@@ -19,6 +20,15 @@ def rounded(values: Iterable[float], digits: int = 6) -> list[float]:
 def _probabilities(values: Iterable[float]) -> list[float]:
     # More digits than weights, since 0.9999991 and 0.9999999 sort differently.
     return rounded(values, 8)
+
+
+def pack_spans(spans: Iterable[Span]) -> list[int]:
+    return [int(after - before) for before, after in pairwise(chain([0], *spans))]
+
+
+def unpack_spans(steps: Sequence[int]) -> list[Span]:
+    edges = list(accumulate(steps))
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def encode_prediction(prediction: Prediction) -> dict[str, Any]:
@@ -37,9 +47,8 @@ def decode_prediction(value: dict[str, Any]) -> Prediction:
 
 
 def encode_attribution(attribution: Attribution) -> dict[str, Any]:
-    edges = chain([0], *attribution.spans)
     return {
-        "steps": [int(after - before) for before, after in pairwise(edges)],
+        "steps": pack_spans(attribution.spans),
         "weights": rounded(attribution.weights),
         "evidence": {
             name: rounded([value])[0] if isinstance(value, float) else value
@@ -50,9 +59,8 @@ def encode_attribution(attribution: Attribution) -> dict[str, Any]:
 
 
 def decode_attribution(value: dict[str, Any]) -> Attribution:
-    edges = list(accumulate(value["steps"]))
     return Attribution(
-        tuple(zip(edges[::2], edges[1::2], strict=True)),
+        tuple(unpack_spans(value["steps"])),
         tuple(value["weights"]),
         value["evidence"],
         tuple(map(tuple, value["without"])),

@@ -13,8 +13,8 @@ from mkdocs_attention.drawing.word_marks import Background
 from mkdocs_attention.idioms.base import Idiom, Scope, View
 from mkdocs_attention.idioms.inside.common import INDEX, SEED, SHARED, each_document
 from mkdocs_attention.keys import Choice, Either, Integer, Key, Several
+from mkdocs_attention.results.codec import unpack_spans
 from mkdocs_attention.results.explanation import Case, Explanation
-from mkdocs_attention.results.inside.packing import unpack_spans
 from mkdocs_attention.text.words import fold
 
 FIRST_HUE = 58

@@ -13,8 +13,8 @@ from mkdocs_attention.methods.probes.pooling import first_window, unit_means
 from mkdocs_attention.methods.task import Options
 from mkdocs_attention.models.base import Floats, Model
 from mkdocs_attention.models.internals import neurons
-from mkdocs_attention.results.codec import rounded
-from mkdocs_attention.results.inside.packing import pack_spans, resolve_index
+from mkdocs_attention.results.codec import pack_spans, rounded
+from mkdocs_attention.results.inside.packing import resolve_index
 from mkdocs_attention.text.passage import Passage
 
 MOST_TRIED = 12

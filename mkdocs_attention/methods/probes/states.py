@@ -11,7 +11,8 @@ from mkdocs_attention.methods.probes.pooling import first_window, unit_means
 from mkdocs_attention.methods.task import Options
 from mkdocs_attention.models.base import Model
 from mkdocs_attention.models.internals import hidden_states, state_size
-from mkdocs_attention.results.inside.packing import pack, pack_spans, resolve_index
+from mkdocs_attention.results.codec import pack_spans
+from mkdocs_attention.results.inside.packing import pack, resolve_index
 from mkdocs_attention.results.inside.states import MOST_UNITS, MOST_VALUES, ZERO
 from mkdocs_attention.text.passage import Passage
 

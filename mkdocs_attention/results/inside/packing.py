@@ -1,12 +1,9 @@
-"""Bytes and spans as JSON values, for the store and for pages."""
+"""Bytes as JSON values, for the store and for pages."""
 
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain, pairwise
 
 from mkdocs_attention.errors import AttentionError
-from mkdocs_attention.text.words import Span
 
 
 def pack(values: bytes) -> str:
@@ -17,15 +14,6 @@ def pack(values: bytes) -> str:
 
 def unpack(packed: str) -> bytes:
     return zlib.decompress(b64decode(packed))
-
-
-def pack_spans(spans: Iterable[Span]) -> list[int]:
-    return [int(after - before) for before, after in pairwise(chain([0], *spans))]
-
-
-def unpack_spans(steps: Sequence[int]) -> list[Span]:
-    edges = list(accumulate(steps))
-    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def resolve_index(key: str, index: int, count: int) -> int:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mkdocs_attention.results.inside.packing import unpack, unpack_spans
+from mkdocs_attention.results.codec import unpack_spans
+from mkdocs_attention.results.inside.packing import unpack
 from mkdocs_attention.text.words import Span
 
 MOST_DOCUMENTS = 200
