@@ -171,6 +171,14 @@ class Disclosure(Part):
 
 
 @dataclass(frozen=True)
+class SmallPrint(Stack):
+    """What a reader can do without at first: a method, a definition, a count of what is left out.
+
+    Anything that changes what the picture means is a `warning` line, and stays in sight.
+    """
+
+
+@dataclass(frozen=True)
 class Listing(Part):
     """Source text, with its lines kept."""
 
