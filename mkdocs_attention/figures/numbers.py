@@ -1,8 +1,8 @@
 """Numbers as figures print them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from math import ceil, floor, log10
+from math import ceil, floor, isfinite, log10
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -47,6 +47,16 @@ def share(value: float) -> str:
 
 def score(value: float, places: int = 3) -> str:
     return f"{round(value, places) + 0.0:.{places}f}".replace("-", "−")
+
+
+def column(values: Iterable[float], digits: int = 3) -> Callable[[float], str]:
+    """How to print values that stand together: all with the decimals that the largest needs."""
+    largest = max((abs(value) for value in values if isfinite(value)), default=0)
+    power = int(f"{largest:.{digits - 1}e}".partition("e")[2])
+    if -6 < power < 9:
+        return lambda value: score(value, max(digits - 1 - power, 0))
+    unit = f"×10{str(power).translate(_RAISED)}"
+    return lambda value: score(value / 10.0**power, digits - 1) + unit
 
 
 def counted(count: int, noun: str) -> str:
