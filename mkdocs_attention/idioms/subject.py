@@ -14,6 +14,7 @@ from mkdocs_attention.core.errors import AttentionError, SafeError
 from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT
+from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.idioms.statistics.agreement import takes_sides
 
 SEEN = ("train", "val")
@@ -45,6 +46,8 @@ class Need:
     """Whether those weights are for one target in every series."""
     ranked: bool = False
     """Whether the analysis tests the weights of the block's methods."""
+    edit: Edit | None = None
+    """What is done to each document before the model reads it."""
 
 
 CASES, WEIGHTS, COMPARABLE_WEIGHTS = Need(PREDICTIONS), Need(), Need(comparable=True)
@@ -90,7 +93,8 @@ class Subject(ABC):
     def fetch(self, need: Need) -> None:
         """Have it computed and stored for every series and target, and keep none of it."""
         for series, target in product(self.series, self.targets) if self.count else ():
-            found = self.comparable if need.comparable else partial(self.findings, need)
+            is_led = need.comparable and not need.edit
+            found = self.comparable if is_led else partial(self.findings, need)
             for _ in found(series, target):
                 pass
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from mkdocs_attention.core.errors import AttentionError, listing, unknown
 from mkdocs_attention.core.results.explanation import Case
+from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.core.text.passage import clean
 from mkdocs_attention.corpus.corpus import Corpus
 from mkdocs_attention.corpus.document import Document
@@ -97,6 +98,25 @@ def enriched(documents: Mapping[str, Document], corpus: Corpus) -> dict[str, Doc
         return other if other and other.passage.text == document.passage.text else document
 
     return {name: richer(document) for name, document in documents.items()}
+
+
+def edited(document: Document, edit: Edit, reads_titles: bool) -> Document:
+    """It keeps its ID and its split. Its gold label was for the text as it stood, so that goes."""
+    is_read = reads_titles or not document.body
+    parts = [clean(own) for own in (document.title * is_read, document.body, document.pair)]
+    if (changed := edit.parts(*parts)) == parts:
+        return document
+    title, body, pair = changed
+    return replace(
+        document,
+        title=title if is_read else document.title,
+        body=body,
+        pair=pair,
+        labels=(),
+        reason="",
+        has_empty_list=False,
+        written=document.written or document,
+    )
 
 
 def _match_classes(

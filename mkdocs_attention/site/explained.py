@@ -39,7 +39,7 @@ class ExplainedTexts(Subject):
     def findings(
         self, need: Need, series: Series, target: str | None = None, only: int | None = None
     ) -> Iterator[tuple[Case, Any]]:
-        if need.analysis in (None, PREDICTIONS) and target is None:
+        if need.analysis in (None, PREDICTIONS) and target is None and not need.edit:
             return ((found, None) for found in self._groups[series.model, series.method])
         subject = self.anew(series)
         return subject.findings(need, subject.series[0], target or subject.targets[0], only)

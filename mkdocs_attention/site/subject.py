@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
 from itertools import islice, repeat
 from typing import Any
 
@@ -15,6 +16,7 @@ from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.targets import Aim
 from mkdocs_attention.core.tasks import GENERATION, REGRESSION, TEXT_TO_TEXT, WITH_CLASSES
+from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.units import unit_name
 from mkdocs_attention.corpus.document import Document
@@ -36,7 +38,7 @@ from mkdocs_attention.idioms.subject import (
     unfair_splits,
 )
 from mkdocs_attention.site.discretion import with_corpus_in_hand
-from mkdocs_attention.site.documents import Collection
+from mkdocs_attention.site.documents import Collection, edited
 from mkdocs_attention.site.spec import Spec
 from mkdocs_attention.site.units import check_phrases
 
@@ -53,7 +55,7 @@ class BlockSubject(Subject):
         self.explainers = {explainer.name: explainer for explainer in explainers}
         self.collection = collection or Collection({})
         self.notice, self.unit = self.collection.notice, unit_name(spec.keys.unit)
-        self._kept: dict[tuple[str, Request], list[tuple[Case, Any]]] = {}
+        self._kept: dict[tuple[str, Request, Edit | None], list[tuple[Case, Any]]] = {}
         keys = spec.keys
         self.writes = keys.generate is not None or keys.output is not None
         self._aim = Aim(
@@ -106,7 +108,7 @@ class BlockSubject(Subject):
         self, need: Need, series: Series, target: str | None = None, only: int | None = None
     ) -> Iterator[tuple[Case, Any]]:
         """Few documents' results are kept for the next asker; many are never held at once."""
-        asked = series.model, self._request(need, series, target)
+        asked = series.model, self._request(need, series, target), need.edit
         ids = self.ids if only is None else Ids(islice(self.ids, only, only + 1))
         found = ((case, result) for _, case, result in self._run(*asked, ids))
         if self.count > BATCH or only is not None:
@@ -146,20 +148,28 @@ class BlockSubject(Subject):
         if keys.window == "chunks" and not task.chunks:
             raise SafeError(f"This model is {task.called}, and reads no chunks.", key="window")
         window = (keys.window or explainer.window) if analysis.chunks and task.chunks else "first"
-        if need == CASES:
+        if replace(need, edit=None) == CASES:
             return Request(task, window=window, aim=aim)
         options = need.options if need.analysis else self._options[series.method]
         if need.ranked:
             options = self._request(WEIGHTS, series, target)
         return Request(analysis, options, keys.unit, window, aim, keys.text is not None)
 
-    def _run(self, model: str, request: Request, ids: Ids) -> Iterator[Finding]:
-        documents = map(self.collection.get, ids)
-        for document, case, result in self.explainers[model].findings(request, documents, len(ids)):
+    def _run(self, model: str, request: Request, edit: Edit | None, ids: Ids) -> Iterator[Finding]:
+        explainer = self.explainers[model]
+        documents: Iterable[Document] = map(self.collection.get, ids)
+        if edit:
+            if isinstance(explainer, ImportedExplainer):
+                raise SafeError(
+                    "An edited text needs a model to read it, and imported weights are none.",
+                    key="model",
+                )
+            documents = (edited(own, edit, explainer.info.reads_titles) for own in documents)
+        for document, case, result in explainer.findings(request, documents, len(ids)):
             yield Finding(document, self.collection.describe(case, document), result)
 
     def _predict(self, series: Series, ids: Ids) -> Iterator[Finding]:
-        return self._run(series.model, self._request(CASES, series, None), ids)
+        return self._run(series.model, self._request(CASES, series, None), None, ids)
 
     def _passages(self) -> Iterator[Passage]:
         """The documents, and then whatever the models write after them."""

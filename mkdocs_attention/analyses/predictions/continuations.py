@@ -12,9 +12,9 @@ from mkdocs_attention.core.results.language import BLANKS, Candidate, NextToken
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.targets import Continuations
 from mkdocs_attention.core.tasks import TEXT_TO_TEXT
+from mkdocs_attention.core.text.spacing import Joined, following
 from mkdocs_attention.models.base import Model, Window
 from mkdocs_attention.models.capabilities import Predicts, Writes, require
-from mkdocs_attention.models.language.spacing import Joined, following
 
 LIKELIEST = 10
 

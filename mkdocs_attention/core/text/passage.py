@@ -23,6 +23,13 @@ class Passage:
     pair_at: int | None = None
     """Where the second segment of a pair starts."""
 
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        """The title, the body and the second segment."""
+        end = self.pair_at or len(self.text) + 1
+        title = self.text[: max(self.body_at - 1, 0)]
+        return title, self.text[self.body_at : end - 1], self.text[end:]
+
     @classmethod
     def join(cls, body: str, title: str = "", pair: str = "") -> "Passage":
         first = " ".join(clean(part) for part in (title, body) if part)

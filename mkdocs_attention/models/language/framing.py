@@ -7,10 +7,10 @@ from typing import Any
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.targets import Written
 from mkdocs_attention.core.text.passage import Passage, clean
+from mkdocs_attention.core.text.spacing import following
 from mkdocs_attention.core.text.words import Span
 from mkdocs_attention.models.base import Window
 from mkdocs_attention.models.language.prompts import has_chat, whole_prompt
-from mkdocs_attention.models.language.spacing import following
 from mkdocs_attention.models.options import SLOT, ModelOptions
 from mkdocs_attention.models.pairs import segment_spans, share_room
 from mkdocs_attention.models.transformer.tokens import Token, Tokens, split
