@@ -46,7 +46,7 @@ def measure(task: str, data: Path, seeds: int, models: Path) -> str:
         out = models / f"{task}-{seed}"
         arguments = [data / source, *options, "--seed", str(seed), "--out", out]
         subprocess.run([*command, *arguments], check=True, stdout=sys.stderr)
-        for name, confusion in contenders(read_checkpoint(out).info).items():
+        for name, confusion in contenders("LSTM", read_checkpoint(out).info).items():
             matrices[name].append(confusion)
     rows = [
         [name, spread([*map(accuracy, runs)]), spread([macro_f1(class_scores(m)) for m in runs])]

@@ -119,7 +119,6 @@ def train(data: Path | None, address: str, out: Path, seed: int, force: bool) ->
     """Train on the authors' train split, stop by val, and score on test."""
     from word_vectors import encoder_vectors
 
-    from mkdocs_attention.training.card import comparison, write_card
     from mkdocs_attention.training.destination import check_destination, save_checkpoint
     from mkdocs_attention.training.run import train_classifier
 
@@ -133,11 +132,11 @@ def train(data: Path | None, address: str, out: Path, seed: int, force: bool) ->
             seed=seed, split="split", second_target="study_type", device="cpu"
         )
         vectors = partial(encoder_vectors, texts)
-        checkpoint = train_classifier(documents, DESCRIPTION, settings, click.echo, vectors)
-        save_checkpoint(checkpoint, write_card(checkpoint, settings), out, force)
+        report = train_classifier(documents, DESCRIPTION, settings, click.echo, vectors)
+        save_checkpoint(report.files, out, force)
     except AttentionError as error:
         raise click.ClickException(str(error)) from error
-    click.echo(comparison(checkpoint.info))
+    click.echo(report.comparison)
 
 
 def _document(row: dict[str, str]) -> Document:

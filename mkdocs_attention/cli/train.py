@@ -94,8 +94,8 @@ def train(
     settings = _settings(corpus, options)
     description = _describe(corpus, settings, vectors)
 
-    from mkdocs_attention.training.card import comparison, write_card
-    from mkdocs_attention.training.destination import CARD, check_destination, save_checkpoint
+    from mkdocs_attention.training.card import CARD
+    from mkdocs_attention.training.destination import check_destination, save_checkpoint
     from mkdocs_attention.training.run import train_classifier
     from mkdocs_attention.training.vectors import read_vectors
 
@@ -104,9 +104,9 @@ def train(
     if columns["label"] is None and (rivals := rival_labels(corpus.columns, corpus.roles)):
         click.echo(f"The labels could also be in {listing(rivals)}. Choose with --label.")
     pretrained = partial(read_vectors, vectors) if vectors else None
-    checkpoint = train_classifier(corpus, description, settings, click.echo, pretrained)
-    save_checkpoint(checkpoint, write_card(checkpoint, settings), out, force)
-    click.echo(f"\nOn the test rows:\n\n{comparison(checkpoint.info)}\n")
+    report = train_classifier(corpus, description, settings, click.echo, pretrained)
+    save_checkpoint(report.files, out, force)
+    click.echo(f"\nOn the test rows:\n\n{report.comparison}\n")
     click.echo(f"Wrote the model to {out}. Its card is {out / CARD}.")
 
 

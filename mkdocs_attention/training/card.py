@@ -5,15 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from mkdocs_attention.core.results.model_info import Confusion, ModelInfo
 from mkdocs_attention.core.results.scores import Estimate, class_scores, macro_f1
-from mkdocs_attention.models.lstm.checkpoint import Checkpoint
 from mkdocs_attention.training.options import TrainingOptions
 
+CARD = "README.md"
 _MARKUP = re.compile(r"[\\`*\[\]<>|{}~]|&(?=\S)|\b_|_\b")
 
 
-def contenders(info: ModelInfo) -> dict[str, Confusion]:
+def contenders(name: str, info: ModelInfo) -> dict[str, Confusion]:
     """The model's matrix and then its baselines', by name."""
-    name = f"LSTM {'with' if info.has_attention else 'without'} attention"
     baselines = {baseline.name: baseline.confusion for baseline in info.card.baselines}
     return {name: info.card.confusion, **baselines}
 
@@ -22,15 +21,15 @@ def accuracy(confusion: Confusion) -> float:
     return sum(row[at] for at, row in enumerate(confusion)) / sum(map(sum, confusion))
 
 
-def comparison(info: ModelInfo) -> str:
+def comparison(name: str, info: ModelInfo) -> str:
     """A table that reads as well in a terminal as in Markdown."""
     header = ["Model", "Accuracy", "Macro-F1"]
     if info.positive is not None:
         header += [f"{measure} of {info.positive}" for measure in ("Recall", "Precision")]
     rows = []
-    for name, confusion in contenders(info).items():
+    for contender, confusion in contenders(name, info).items():
         scores = class_scores(confusion)
-        row = [name, f"{accuracy(confusion):.3f}", f"{macro_f1(scores):.3f}"]
+        row = [contender, f"{accuracy(confusion):.3f}", f"{macro_f1(scores):.3f}"]
         if info.positive is not None:
             positive = scores[info.labels.index(info.positive)]
             row += [_estimate(positive.recall), _estimate(positive.precision)]
@@ -38,16 +37,12 @@ def comparison(info: ModelInfo) -> str:
     return markdown_table(header, rows)
 
 
-def write_card(checkpoint: Checkpoint, options: TrainingOptions) -> str:
-    info = checkpoint.info
-    sizes = ", ".join(f"{len(rows):,} {name}" for name, rows in info.splits.items())
+def write_card(name: str, info: ModelInfo, own: Sequence[str], options: TrainingOptions) -> str:
+    sizes = ", ".join(f"{len(rows):,} {split}" for split, rows in info.splits.items())
     facts = [
         f"Rows: {sizes}. Duplicates share a split"
         + (f", as do rows with the same '{options.group}'." if options.group else "."),
-        f"It reads the first {checkpoint.max_words:,} words, which cuts short "
-        f"{info.card.cut_short:,} of the test rows.",
-        f"It knows {len(checkpoint.vocabulary.words):,} words, and was trained with seed "
-        f"{options.seed}.",
+        *own,
     ]
     if info.threshold is not None:
         facts.append(
@@ -61,7 +56,7 @@ def write_card(checkpoint: Checkpoint, options: TrainingOptions) -> str:
         "\n".join(f"- {_literal(fact)}" for fact in facts),
         "## Results on the test rows",
         "The baselines have balanced class weights, and read the same words as the model.",
-        comparison(info),
+        comparison(name, info),
         "By class, with 95% intervals:",
         markdown_table(
             ["Class", "Rows", "Precision", "Recall", "F1"],

@@ -1,14 +1,13 @@
 """Puts a checkpoint's folder in place whole, and never over anything unasked."""
 
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.core.files import trying_to
-from mkdocs_attention.models.lstm.checkpoint import SETTINGS, WEIGHTS, Checkpoint, checkpoint_files
-
-CARD = "README.md"
+from mkdocs_attention.models.lstm.checkpoint import SETTINGS, WEIGHTS
 
 
 def check_destination(folder: Path, force: bool) -> None:
@@ -29,10 +28,9 @@ def check_destination(folder: Path, force: bool) -> None:
         TemporaryDirectory(dir=nearest).cleanup()
 
 
-def save_checkpoint(checkpoint: Checkpoint, card: str, folder: Path, force: bool) -> None:
+def save_checkpoint(files: Mapping[str, bytes], folder: Path, force: bool) -> None:
     """Files that the user keeps beside a replaced model stay."""
     check_destination(folder, force)  # Another run may have finished meanwhile.
-    files = checkpoint_files(checkpoint) | {CARD: card.encode(errors="replace")}
     with trying_to("write to", folder):
         folder = folder.resolve()
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -42,8 +40,7 @@ def save_checkpoint(checkpoint: Checkpoint, card: str, folder: Path, force: bool
                 shutil.copytree(folder, draft, symlinks=True)
             draft.mkdir(exist_ok=True)
             for name, content in files.items():
-                (draft / name).unlink(missing_ok=True)  # Never write through a link.
-                (draft / name).write_bytes(content)
+                _write(draft, name, content)
             try:
                 if folder.exists():
                     folder.rename(old)
@@ -51,3 +48,13 @@ def save_checkpoint(checkpoint: Checkpoint, card: str, folder: Path, force: bool
             finally:
                 if old.exists() and not folder.exists():
                     old.rename(folder)
+
+
+def _write(draft: Path, name: str, content: bytes) -> None:
+    """Never through a link, be it the file or its folder."""
+    path = draft / name
+    if path.parent.is_symlink():
+        path.parent.unlink()
+    path.parent.mkdir(exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.write_bytes(content)

@@ -1,19 +1,19 @@
-"""The whole of training: from documents to a checkpoint with its held-out results."""
+"""The whole of training an LSTM: from documents to a checkpoint with its held-out results."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import torch
 
-from mkdocs_attention.core.results.model_info import Baseline, Card, ModelInfo
 from mkdocs_attention.corpus.document import Document
-from mkdocs_attention.models.lstm.checkpoint import Checkpoint
-from mkdocs_attention.training.baselines import run_baselines
+from mkdocs_attention.models.lstm.checkpoint import Checkpoint, checkpoint_files
 from mkdocs_attention.training.batches import Batches
 from mkdocs_attention.training.dataset import Say, first_words, make_dataset
-from mkdocs_attention.training.decisions import held_out_confusion, recall_goal
+from mkdocs_attention.training.decisions import recall_goal
 from mkdocs_attention.training.embeddings import Pretrained, start_embeddings
 from mkdocs_attention.training.fit import fit, logits
 from mkdocs_attention.training.options import TrainingOptions
+from mkdocs_attention.training.report import Contender, Report, make_report
 
 
 def train_classifier(
@@ -22,7 +22,7 @@ def train_classifier(
     options: TrainingOptions,
     say: Say,
     pretrained: Pretrained | None = None,
-) -> Checkpoint:
+) -> Report:
     """`description` is a line on the corpus, for the card. Test rows serve only to be scored."""
     dataset = make_dataset(documents, options, say)
     goal = recall_goal(dataset, options, say)
@@ -35,29 +35,13 @@ def train_classifier(
         for rows in (dataset.val, dataset.test)
     )
     read = options.words
-    card = Card(
-        data=description,
-        split="test",
-        cut_short=sum(len(first_words(row, read + 1)) > read for row in dataset.splits["test"]),
-        confusion=held_out_confusion(dataset, goal, val, test),
-        baselines=[
-            Baseline(name, held_out_confusion(dataset, goal, *probabilities))
-            for name, *probabilities in run_baselines(dataset, options.seed)
-        ],
-    )
-    info = ModelInfo(
-        labels=tuple(dataset.labels),
-        has_attention=options.attention,
-        threshold=goal.threshold(val, dataset.val) if goal else None,
-        positive=dataset.labels[goal.positive] if goal else None,
-        splits={name: sorted(row.digest for row in rows) for name, rows in dataset.splits.items()},
-        title_splits={
-            name: sorted(
-                {digest for row in rows for digest in {row.title_digest, *row.digests[1:]}} - {""}
-            )
-            for name, rows in dataset.splits.items()
-        },
-        reads_titles=any(row.title for row in dataset.splits["train"]),
-        card=card,
-    )
-    return Checkpoint(network, vocabulary, options.words, info)
+    cut_short = sum(len(first_words(row, read + 1)) > read for row in dataset.splits["test"])
+    facts = [
+        f"It reads the first {read:,} words, which cuts short {cut_short:,} of the test rows.",
+        f"It knows {len(vocabulary.words):,} words, and was trained with seed {options.seed}.",
+    ]
+    name = f"LSTM {'with' if options.attention else 'without'} attention"
+    model = Contender(name, val, test, cut_short, options.attention, facts)
+    report = make_report(model, dataset, goal, options, description)
+    own = checkpoint_files(Checkpoint(network, vocabulary, read, report.info))
+    return replace(report, files=own | report.files)
