@@ -1,4 +1,4 @@
-"""Writes the first part of the style sheet, its colours and paints, from figures/palette.py.
+"""Writes the style sheet of colours and paints, web/palette.css, from figures/palette.py.
 
 The inks come in three grades, and a browser uses the last that it understands. The first is plain
 CSS that reads on any ground. The second mixes each ink with the page's text, and the third picks
@@ -23,9 +23,8 @@ from mkdocs_attention.figures.palette import (
 from mkdocs_attention.figures.word_marks import Disc, FontSize, Underbar
 from mkdocs_attention.render.html import classes
 
-SHEET = Path(__file__).parent.parent / "mkdocs_attention/web/attention.css"
-START = "/* From figures/palette.py: run tools/style_sheet.py to write this part. */\n"
-END = "/* The end of the generated part. */\n"
+SHEET = Path(__file__).parent.parent / "mkdocs_attention/web/palette.css"
+START = "/* From figures/palette.py: run tools/style_sheet.py to write this file. */\n"
 
 ROOTS = ".attention, .attention-cue, .attention-error"
 AGAINST = '.attention .minus, .attention [data-weight^="-"]'
@@ -188,8 +187,8 @@ def generated() -> str:
         *paints(),
         *lengths(),
     ]
-    return START + "\n".join(rules) + "\n" + END
+    return START + "\n".join(rules) + "\n"
 
 
 if __name__ == "__main__":
-    SHEET.write_text(generated() + SHEET.read_text("utf-8").partition(END)[2], "utf-8")
+    SHEET.write_text(generated(), "utf-8")

@@ -11,6 +11,8 @@ BASE_ASSETS = ("attention.css", "attention.js")
 OUTPUT_ASSETS = ("output.css", "output.js")
 """For running text that has a written output."""
 EDITOR_ASSETS = ("editable.css", "editable.js", "editor.js")
+_SHEETS = {"attention.css": ("palette.css", "attention.css", "prose.css")}
+"""Those that are served as one file."""
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|class|const) (\w+))", re.MULTILINE)
 _COMMENT = re.compile(r"^ *(//.*|/\*\*(?s:.*?)\*/)\n", re.MULTILINE)
@@ -29,7 +31,7 @@ const modules = window.mkdocsAttention;
 def asset_text(name: str) -> str:
     if name.endswith(".js"):
         return bundle(name.removesuffix(".js"))
-    return (ASSETS / name).read_text(encoding="utf-8")
+    return "".join((ASSETS / own).read_text(encoding="utf-8") for own in _SHEETS.get(name, [name]))
 
 
 def bundle(entry: str) -> str:
