@@ -8,13 +8,15 @@ from mkdocs_attention.analyses.kinds import NoOptions
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.keys import Key, keys_of
 from mkdocs_attention.core.results.explanation import Case, Explanation
+from mkdocs_attention.core.results.scores import Estimate
 from mkdocs_attention.figures.parts import Part
 from mkdocs_attention.figures.scale import Scale
 from mkdocs_attention.idioms.subject import COMPARABLE_WEIGHTS, Need, Series, Subject
 
 Options = TypeVar("Options")
 """A dataclass of an idiom's keys."""
-Fact = float | str | Sequence[str]
+Fact = float | str | Sequence[str] | Estimate
+"""An estimate gives three values: `NAME`, `NAME.low` and `NAME.high`."""
 Facts = Mapping[str, Fact]
 
 

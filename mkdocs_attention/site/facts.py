@@ -8,6 +8,7 @@ from typing import Any
 from mkdocs_attention.core.errors import AttentionError, SafeError, blaming, listing, unknown
 from mkdocs_attention.core.keys import Bounds, Several, Text
 from mkdocs_attention.core.results.explanation import Case, Explanation
+from mkdocs_attention.core.results.scores import Estimate
 from mkdocs_attention.core.text.words import find_words, fold
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.prompts import unanswered_share
@@ -32,8 +33,13 @@ class FigureFacts:
 
     @cached_property
     def _own(self) -> dict[str, Value]:
-        counts = {"documents": self._subject.count, "matched": self._subject.matched}
-        return {**counts, **self._find_own()}
+        own: dict[str, Value] = {"documents": self._subject.count, "matched": self._subject.matched}
+        for name, fact in self._find_own().items():
+            if isinstance(fact, Estimate):
+                own |= {name: fact.value, f"{name}.low": fact.low, f"{name}.high": fact.high}
+            else:
+                own[name] = fact
+        return own
 
     def text(self, name: str) -> str:
         """The value as prose prints it; of the first document, if there are several."""

@@ -1,0 +1,77 @@
+"""The documents on which a block's models may fairly be scored."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress
+
+from mkdocs_attention.core.errors import SafeError
+from mkdocs_attention.core.results.explanation import Case
+from mkdocs_attention.figures import numbers
+from mkdocs_attention.idioms.subject import Subject, unfair_splits
+
+
+class ScoredRows:
+    """What one model has seen, or cannot be scored on, is left out for all, so that they are
+    scored on the same rows. Only a flag is kept for each document."""
+
+    def __init__(self, subject: Subject, include_training: bool) -> None:
+        self._subject = subject
+        self._tally: Counter[str] = Counter()
+        self.kept: list[bool] = []
+        """For each of the subject's documents."""
+        unfair = unfair_splits(subject.asked_splits, include_training)
+        for split, *cases in zip(
+            subject.splits(), *map(subject.cases, subject.models), strict=True
+        ):
+            self.kept.append(self._counts(cases, split, split in unfair))
+        self.count = sum(self.kept)
+        if not self.count:
+            raise self._none_left()
+
+    def cases(self, model: str) -> Iterator[Case]:
+        return compress(self._subject.cases(model), self.kept)
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on what was left out, and on what may flatter a model."""
+        remarks = {
+            "unlabelled": "Left out: {} without a label.",
+            "left out train": f"Left out: {{}} that {self._whose} was trained on.",
+            "left out val": f"Left out: {{}} that steered the training of {self._whose}.",
+            "train": f"These include {{}} that {self._whose} was trained on, which flatters it.",
+            "chunked": "Read in chunks, with their probabilities averaged: {}.",
+            "val": "These include {} that steered its training.",
+        }
+        return [
+            remark.format(numbers.counted(self._tally[name], "document"))
+            for name, remark in remarks.items()
+            if self._tally[name]
+        ]
+
+    @property
+    def _whose(self) -> str:
+        return "the model" if len(self._subject.models) == 1 else "one of the models"
+
+    def _counts(self, cases: list[Case], split: str, is_unfair: bool) -> bool:
+        if any(case.correct is None and case.truth and case.score is not None for case in cases):
+            raise SafeError(
+                "To score a reranker, gold labels must name its two classes. Rename them with the "
+                "corpus's 'label_map' or the model's 'labels'."
+            )
+        if any(case.correct is None for case in cases):
+            self._tally["unlabelled"] += 1
+            return False
+        self._tally[f"left out {split}" if is_unfair else split] += 1
+        if not is_unfair and any(len(case.chunks) > 1 for case in cases):
+            self._tally["chunked"] += 1
+        return not is_unfair
+
+    def _none_left(self) -> SafeError:
+        self._subject.require_labels()
+        cause = (
+            f"{self._whose.capitalize()} was trained on every labelled document here, or chosen by "
+            "it; 'include_training: true' counts them all the same."
+            if self._tally["left out train"] or self._tally["left out val"]
+            else "No document here has both a gold label and a prediction."
+        )
+        return SafeError(cause, key="documents")
