@@ -95,6 +95,8 @@ class Idiom(Generic[Options]):
     """`draw_block` is called for each `series`, for each `model`, or just `once`."""
     publishes: str = "text"
     """The most that it shows of a document: `text`, `excerpts`, `titles`, `ids` or `nothing`."""
+    published: Callable[[Subject, Options], Mapping[str, Iterable[str]]] | None = None
+    """Where it shows only some documents: their IDs, by how much it shows, as in `publishes`."""
     needs_documents: bool = True
     most_documents: int | None = None
     """For `draw_block`."""
@@ -102,6 +104,8 @@ class Idiom(Generic[Options]):
     """Refuses a block that is past its other limits, before any weight is computed."""
     scores: bool = False
     """Whether it scores the model, so that a sample is drawn from held-out documents."""
+    seeks: bool = False
+    """Whether `target` names a class that it looks for, whatever the method."""
     tallies: bool = False
     """Whether `draw_block` reads just `explanations()`, and keeps numbers from every document."""
     reads_chunks: bool = False
