@@ -5,15 +5,28 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from mkdocs_attention.core.results.scores import Estimate
 from mkdocs_attention.core.tasks import CLASSIFICATION
 
 Confusion = Sequence[Sequence[int]]
 """Counts, with the truth in rows, in the order of the model's labels."""
 
 
-class Baseline(Struct, frozen=True):
+class Ranked(Struct, frozen=True):
+    """How well the held-out rows are ordered by the probability of the class that is sought."""
+
+    sought: str
+    auc: Estimate
+    average_precision: Estimate
+    recall: float
+    work_saved: Estimate
+    """At that recall."""
+
+
+class Baseline(Struct, frozen=True, omit_defaults=True):
     name: str
     confusion: Confusion
+    ranked: Ranked | None = None
 
 
 class Card(Struct, frozen=True, omit_defaults=True):
@@ -28,6 +41,14 @@ class Card(Struct, frozen=True, omit_defaults=True):
     baselines: Sequence[Baseline] = ()
     outdated: bool = False
     """Whether the results were withdrawn, since the settings changed how the model decides."""
+    ranked: Ranked | None = None
+    """Where there are two classes, or one is sought; older checkpoints lack it."""
+
+
+class Goal(Struct, frozen=True):
+    recall: float
+    rows: int
+    """How many validation rows of the positive class it was sought on."""
 
 
 @dataclass(frozen=True)
@@ -50,3 +71,7 @@ class ModelInfo:
     """All that the model reads, where that is more than the document, which stands as `{text}`."""
     answers: Sequence[str] = ()
     """For each label, the words that stand for it: a prompt's answer, or a hypothesis."""
+    lender: str = ""
+    """The checkpoint whose `splits` these are, if the model only borrows them."""
+    goal: Goal | None = None
+    """What the settings had `threshold` set for."""
