@@ -1,7 +1,7 @@
 """A picture as an `<svg>` between its margins."""
 
 from mkdocs_attention.figures.axes import LABEL_SIZE
-from mkdocs_attention.figures.parts import Picture
+from mkdocs_attention.figures.parts import Picture, Pinned
 from mkdocs_attention.figures.shapes import Characters
 from mkdocs_attention.render.html import classes
 from mkdocs_attention.render.html.markup import tag
@@ -34,6 +34,11 @@ def picture_html(picture: Picture) -> str:
     if picture.width is not None and not margins:
         return svg
     return tag("div", svg, class_=" ".join(["attention-picture", *margins]), align="center")
+
+
+def pinned_html(pinned: Pinned) -> str:
+    """What goes into the box that scrolls."""
+    return "".join(tag("div", picture_html(picture)) for picture in vars(pinned).values())
 
 
 def in_ems(characters: float) -> str:
