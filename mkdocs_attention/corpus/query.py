@@ -1,6 +1,6 @@
-"""Choosing documents by label, prediction, confidence or any column."""
+"""Choosing documents by label, words, prediction, confidence or any column."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from heapq import nlargest, nsmallest
@@ -22,17 +22,30 @@ from mkdocs_attention.core.keys import (
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.corpus.cells import Column, holds, parse_limits
+from mkdocs_attention.corpus.classes import disagree
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.corpus.ids import Ids
 from mkdocs_attention.corpus.labels import plain_label, split_joined
+from mkdocs_attention.corpus.search import Search
+
+Judge = Callable[[Iterable[Document]], Iterator[tuple[Document, Case]]]
+"""Runs one model."""
+YIELDING = frozenset(("score", "contains", "disagree"))
+"""The keys that give way to a column of their name."""
 
 
 @dataclass(frozen=True)
 class QueryOptions:
     label: tuple[str, ...] | None = key(Several(Text()), "The gold label.")
     reason: tuple[str, ...] | None = key(Several(Text()), "The reason given for the label.")
-    prediction: tuple[str, ...] | None = key(Several(Text()), "The predicted class.")
-    correct: bool | None = key(Flag(), "Whether the prediction equals the gold label.")
+    contains: tuple[str, ...] | None = key(
+        Several(Text()), "A whole word or a phrase, in the title or the text."
+    )
+    prediction: tuple[str, ...] | None = key(
+        Several(Text()), "The class that the block's first model predicts."
+    )
+    correct: bool | None = key(Flag(), "Whether that prediction equals the gold label.")
+    disagree: bool | None = key(Flag(), "Whether the block's models differ in their predictions.")
     confidence: Range | None = key(Bounds(0, 1), "Bounds on the probability of the prediction.")
     split: tuple[str, ...] | None = key(
         Several(Text()), "The split that the checkpoint remembers, or else that column."
@@ -76,11 +89,10 @@ class NoMatch(AttentionError):
 
 class Query:
     def __init__(self, given: Mapping[str, Any], columns: Iterable[str]) -> None:
-        own = {each.name for each in QUERY_KEYS}
         self._columns = {name.casefold(): name for name in columns}
-        self.options = parse_record(QueryOptions, given)
-        # A column of this name keeps it.
-        own |= {"score"} - self._columns.keys()
+        own = {"score", *(each.name for each in QUERY_KEYS)} - (YIELDING & self._columns.keys())
+        self.options = parse_record(QueryOptions, {n: v for n, v in given.items() if n in own})
+        self._search = Search(self.options.contains) if self.options.contains else None
         self._scores = (
             Bounds().parse("score", given["score"]) if "score" in own & given.keys() else None
         )
@@ -104,10 +116,12 @@ class Query:
         self,
         documents: Iterable[Document],
         split_of: Callable[[Document], str],
-        judge: Callable[[Iterable[Document]], Iterator[tuple[Document, Case]]],
+        *judges: Judge,
     ) -> Selection:
-        """`judge` runs the model, so it sees only documents that pass the other conditions."""
+        """A judge for each model. They see only documents that pass the other conditions."""
         options = self.options
+        if options.disagree is not None and len(judges) < 2:
+            raise SafeError("'disagree' needs two models or more, as in 'model: [first, second]'.")
         matched = wordless = 0
         if (self._limits or self._sort) and isinstance(documents, Iterator):
             documents = list(documents)  # A column may be read ahead, to learn its notation.
@@ -132,12 +146,14 @@ class Query:
             or self._sort in ("confidence", "prediction")
             or any(asked is not None for asked in conditions)
         )
-        pairs = judge(candidates()) if judged else ((each, None) for each in candidates())
+        needed = judges if options.disagree is not None else judges[:1] if judged else ()
 
         def matches() -> Iterator[_Match]:
             nonlocal matched
-            for document, case in pairs:
-                if case is None or self._accepts(case):
+            for document, cases in _judged(candidates(), needed):
+                case = cases[0] if cases else None
+                parts = None if options.disagree is None else disagree(cases)
+                if parts == options.disagree and (case is None or self._accepts(case)):
                     matched += 1
                     yield _Match(matched, self._sort_key(document, case, order), document.id)
 
@@ -173,6 +189,7 @@ class Query:
             self._has_label(document)
             and (not reasons or holds("reason", document.reason, reasons))
             and all(holds(c, document.columns.get(c, ""), v) for c, v in self._values.items())
+            and (self._search is None or self._search.finds(document.passage))
         )
 
     def _has_label(self, document: Document) -> bool:
@@ -228,6 +245,23 @@ class Query:
         if name.casefold() not in self._columns:
             raise unknown("query key or column", name, [*sorted(others), *self._columns.values()])
         return self._columns[name.casefold()]
+
+
+def _judged(
+    documents: Iterable[Document], judges: Sequence[Judge]
+) -> Iterator[tuple[Document, list[Case]]]:
+    """One model finishes before the next starts, so that only one need be in memory."""
+    if not judges:
+        return ((document, []) for document in documents)
+    *others, last = judges
+    earlier: list[list[Case]] = []
+    if others:
+        documents = list(documents)
+        earlier = [[case for _, case in judge(documents)] for judge in others]
+    return (
+        (document, [*cases, case])
+        for (document, case), *cases in zip(last(documents), *earlier, strict=True)
+    )
 
 
 def _any_of(wanted: Iterable[str] | None, present: Iterable[str]) -> bool:

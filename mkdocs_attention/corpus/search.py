@@ -1,0 +1,26 @@
+"""Whether a document has some word or phrase."""
+
+import re
+
+from mkdocs_attention.core.errors import SafeError
+from mkdocs_attention.core.text.passage import Passage
+from mkdocs_attention.core.text.phrases import Phrases, absent_phrases, pieces_of
+
+_HYPHEN = re.compile(r"(?<=\w)[-‐‑](?=\w)")
+_JOINTS = re.compile(rf"{_HYPHEN.pattern}|(?<=\w)['’](?=\w)|[@#](?=\w)")
+
+
+class Search:
+    """As a database of abstracts does, it finds "placebo" in "placebo-controlled" too."""
+
+    def __init__(self, phrases: Phrases) -> None:
+        if not all(map(pieces_of, phrases)):
+            raise SafeError("'contains' needs a word or a phrase.")
+        self._phrases = phrases
+        self._parted = tuple(_HYPHEN.sub(" ", phrase) for phrase in phrases)
+
+    def finds(self, passage: Passage) -> bool:
+        if absent_phrases(self._phrases, [passage]) != self._phrases:
+            return True
+        parted = Passage(_JOINTS.sub(" ", passage.text), passage.body_at, passage.pair_at)
+        return absent_phrases(self._parted, [parted]) != self._parted
