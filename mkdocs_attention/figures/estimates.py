@@ -93,5 +93,5 @@ def lead_facts(rows: Sequence[Scored]) -> Iterator[tuple[str, Estimate]]:
 
 def tile(value: str, name: str, interval: str = "") -> Part:
     """A headline number. Put several in a `Stack` with the role `facts`."""
-    beside = [" ", Styled(interval, "interval")] if interval else []
-    return Stack([Line([value, *beside], "figure"), Line(name, "note")])
+    beside = [Styled(f" {interval}", "interval")] if interval else []
+    return Stack([Line([Styled(value), *beside], "figure"), Line(name, "note")])

@@ -56,7 +56,7 @@ def comparison_chart(measures: Sequence[Measure], rows: Sequence[Scored]) -> Pic
     for measure in measures:
         values = [row.estimates.get(measure.key) for row in rows]
         leads = [row.leads.get(measure.key) for row in rows]
-        bands = []
+        bands: list[Band] = []
         for row, value, lead in zip(rows, values, leads, strict=True):
             tip = f"{row.name}\n{measure.title} {measure.words(value)}"
             tip += f"\nLead of {first} {measure.words(lead, True)}" if lead else ""
