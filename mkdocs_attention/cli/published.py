@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -58,7 +58,10 @@ class Published:
     def draw(self, drawing: BlockDrawing) -> BlockDrawing:
         spec, subject = drawing.spec, drawing.drawn().subject
         for name, (idiom, options) in spec.idioms.items():
-            if subject.count and idiom.publishes in EXTENTS:
+            if subject.count and idiom.published:
+                for extent, ids in idiom.published(subject, options).items():
+                    self._add(subject, extent, EXTENTS[extent][1], only=list(ids))
+            elif subject.count and idiom.publishes in EXTENTS:
                 roles = EXTENTS[idiom.publishes][1]
                 self._add(subject, idiom.publishes, roles, getattr(options, "tracks", None) or ())
             if name == "image":
@@ -108,7 +111,7 @@ class Published:
 
     def _quote(self, subject: BlockSubject, kind: str) -> None:
         if subject.count and kind in QUOTED:
-            self._add(subject, *QUOTED[kind], most=1)
+            self._add(subject, *QUOTED[kind], only=list(islice(subject.ids, 1)))
 
     def _add(
         self,
@@ -116,27 +119,27 @@ class Published:
         extent: str,
         roles: Iterable[str],
         columns: Iterable[str] = (),
-        most: int | None = None,
+        only: Sequence[str] | None = None,
     ) -> None:
-        collection = subject.collection
+        collection, ids = subject.collection, subject.ids if only is None else only
         if collection.name:
             named = [collection.roles[role] for role in roles if role in collection.roles]
             named += (find_column(name, collection.columns) for name in columns)
-            self._shown[collection.name].add(extent, islice(subject.ids, most), named)
+            self._shown[collection.name].add(extent, ids, named)
         for name, explainer in subject.explainers.items():
             if not isinstance(explainer, ImportedExplainer):
                 continue
             if not collection.name:  # A block's own text finds a line, with its title and labels.
                 self._shown[name].add(extent, (case.id for case in subject.cases(name)))
             elif name == collection.name:
-                self._add_lent(subject, extent, roles, most)
+                self._add_lent(subject, extent, roles, ids)
 
     def _add_lent(
-        self, subject: BlockSubject, extent: str, roles: Iterable[str], most: int | None
+        self, subject: BlockSubject, extent: str, roles: Iterable[str], ids: Iterable[str]
     ) -> None:
         """A site's only corpus lends its titles and labels to an imported file's documents."""
         # Only a corpus's documents have columns.
-        lent = [id for id in islice(subject.ids, most) if subject.collection.get(id).columns]
+        lent = [id for id in ids if subject.collection.get(id).columns]
         if lent:
             (name,) = self._project.settings.corpora
             known = self._project.corpus(name).roles

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.facets import Level, facet, in_turn
-from mkdocs_attention.figures.parts import Controls, Line, Panels, Part, Picker, Stack
+from mkdocs_attention.figures.parts import Controls, Line, Panels, Part, Picker, SmallPrint, Stack
 from mkdocs_attention.idioms import prompted
 from mkdocs_attention.idioms.base import Chosen, Fact, Scope, View
 from mkdocs_attention.idioms.limits import check_limits
@@ -30,7 +30,8 @@ def compose(
             views = DocumentViews(subject, list(run), layout, titled=titled, editable=editable)
             parts.append(views.part())
     parts += prompted.of_figure(subject, idioms)
-    parts += [Line(note, "note") for note in _omissions(subject)]
+    if omitted := [Line(note, "note") for note in _omissions(subject)]:
+        parts.append(SmallPrint(omitted))
     return View(parts[0] if len(parts) == 1 else Stack(parts), facts)
 
 
@@ -61,7 +62,7 @@ def _block(
     is_aimed = idiom.repeats == "series" or any(
         own.analysis and own.analysis.aimed for own in needs
     )
-    targets = subject.targets if is_aimed else subject.targets[:1]
+    targets = subject.targets if is_aimed or idiom.seeks else subject.targets[:1]
     for name, series in repeats.items():
         scopes = (Scope(subject, series, target, options, layout, needs) for target in targets)
         views = list(map(idiom.draw_block, scopes))
@@ -72,10 +73,12 @@ def _block(
         panels = [facet({"target": t}, view.part) for t, view in zip(targets, views, strict=True)]
         keys = series.keys if idiom.repeats == "series" else {"model": name}
         levels.append(Level(keys, Panels("target", panels), name))
-    parts = [Line(idiom.title, "heading") if titled else None, *in_turn(levels)]
+    parts: list[Part | None] = [Line(idiom.title, "heading") if titled else None]
     if subject.notice and idiom.publishes != "text":  # else the text's header says it
         parts.append(Line(f"{subject.notice}s" if subject.count > 1 else subject.notice, "note"))
-    return facet({"panel": idiom.title if titled else None}, Stack(parts, "section"))
+    return facet(
+        {"panel": idiom.title if titled else None}, Stack([*parts, *in_turn(levels)], "section")
+    )
 
 
 def _omissions(subject: Subject) -> Iterator[str]:

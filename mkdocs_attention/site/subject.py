@@ -8,14 +8,13 @@ from itertools import islice, repeat
 from typing import Any
 
 from mkdocs_attention.analyses.base import Request
-from mkdocs_attention.analyses.kinds import Probe
 from mkdocs_attention.analyses.registry import find_method
+from mkdocs_attention.analyses.tasks.language import OUTPUT
 from mkdocs_attention.analyses.tasks.registry import task_for
-from mkdocs_attention.core.errors import AttentionError, SafeError, blaming, listing, unknown
+from mkdocs_attention.core.errors import AttentionError, SafeError, blaming, listing
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.targets import Aim
-from mkdocs_attention.core.tasks import GENERATION, REGRESSION, TEXT_TO_TEXT, WITH_CLASSES
 from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.units import unit_name
@@ -40,10 +39,10 @@ from mkdocs_attention.idioms.subject import (
 from mkdocs_attention.site.discretion import with_corpus_in_hand
 from mkdocs_attention.site.documents import Collection, edited
 from mkdocs_attention.site.spec import Spec
+from mkdocs_attention.site.targets import targets_of
 from mkdocs_attention.site.units import check_phrases
 
 MOST_SERIES = 12
-MOST_TARGETS = 20
 MOST_SAMPLES = 1_000_000_000
 
 
@@ -66,8 +65,7 @@ class BlockSubject(Subject):
         with blaming("method"):
             self.series = self._series()
         self._options = spec.method_options(series.method for series in self.series)
-        with blaming("target" if keys.target else "against"):
-            self.targets = self._targets()
+        self.targets = targets_of(spec, self, self._aim)
         # Methods and targets were checked outside the guard, so pages may say all about them.
         with self.guard(), blaming("documents" if spec.keys.documents else "document"):
             selection = self._select() if collection else Selection(Ids(), 0)
@@ -175,11 +173,7 @@ class BlockSubject(Subject):
         """The documents, and then whatever the models write after them."""
         yield from (self.collection.get(id).passage for id in self.ids)
         for series in self.series:
-            if (
-                self._aim.generate
-                or self._aim.output
-                or self.info(series.model).task == TEXT_TO_TEXT
-            ):
+            if task_for(self.info(series.model), self._aim) is OUTPUT:
                 cases = (case for _, case, _ in self._predict(series, self.ids))
                 yield from (Passage(case.output.text) for case in cases if case.output)
 
@@ -194,46 +188,6 @@ class BlockSubject(Subject):
         if len(pairs) > MOST_SERIES:
             raise AttentionError(f"A block compares at most {MOST_SERIES} models and methods.")
         return name_series(pairs)
-
-    def _targets(self) -> Sequence[str | None]:
-        asked = self.spec.keys.target
-        needs = [need for idiom, own in self.spec.idioms.values() for need in idiom.needs(own)]
-        is_followed = any(need.analysis and need.analysis.aimed for need in needs)
-        looks_inside = not is_followed and all(isinstance(need.analysis, Probe) for need in needs)
-        classifies = any(own.info.task in WITH_CLASSES for own in self.explainers.values())
-        if looks_inside and not classifies and (asked or self._aim.against):
-            key = "target" if asked else "against"
-            raise SafeError(
-                f"This idiom is the same whatever is predicted, so it takes no '{key}'."
-            )
-        aimed = [
-            self.info(series.model)
-            for series in self.series
-            if is_followed
-            or self.has_target(series)
-            or task_for(self.info(series.model), self._aim).focused
-        ]
-        if not aimed and (asked or self._aim.against):
-            noun = (
-                "token" if self.info(self.models[0]).task in (GENERATION, TEXT_TO_TEXT) else "class"
-            )
-            raise AttentionError(
-                f"'{self.series[0].method}' is the same for every {noun}, so it takes no "
-                f"'{'target' if asked else 'against'}'. For weights for and against a {noun}, try "
-                "'method: occlusion'."
-            )
-        if asked is None:
-            return (None,)
-        classes = [info.labels for info in aimed if info.task in (*WITH_CLASSES, REGRESSION)]
-        if not classes:
-            return _few(asked)
-        shared = {name.casefold(): name for name in classes[0] if all(name in c for c in classes)}
-        if asked == ("all",) and "all" not in shared:
-            asked = tuple(shared.values()) or asked
-        for name in _few(asked):
-            if name.casefold() not in shared:
-                raise unknown("class", name, shared.values())
-        return [name if name in classes[0] else shared[name.casefold()] for name in asked]
 
     def _select(self) -> Selection:
         asked = self.spec.keys.documents
@@ -283,9 +237,3 @@ class BlockSubject(Subject):
         # Counted first, so that the progress bar knows how far it has to go.
         ids = Ids(document.id for document in documents)
         return ((document, case) for document, case, _ in self._predict(self.series[0], ids))
-
-
-def _few(targets: Sequence[str]) -> Sequence[str]:
-    if len(targets) > MOST_TARGETS:
-        raise AttentionError(f"A block has at most {MOST_TARGETS} targets.")
-    return targets
