@@ -9,6 +9,7 @@ from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.measure import shorten
 from mkdocs_attention.figures.numbers import probability
 from mkdocs_attention.figures.parts import Line, Styled
+from mkdocs_attention.figures.thresholds import beside_threshold, threshold_text
 
 LIKELIEST_SHOWN, ANSWERS_SHOWN, ENTITIES_SHOWN = 5, 3, 8
 LEAST_RUNNER_UP = 0.01
@@ -30,6 +31,51 @@ def prediction_line(case: Case) -> Line | None:
     return (
         _next_token(case) if case.task in (tasks.GENERATION, tasks.TEXT_TO_TEXT) else _class(case)
     )
+
+
+def with_probability(name: str, chance: float) -> str:
+    """A class called 1 must not run into its probability."""
+    shown = probability(chance)
+    return f"{name} {shown}" if name[-1:].isalpha() else f"{name} ({shown})"
+
+
+def is_ruled(case: Case) -> bool:
+    """Whether one class's threshold decides, so that the prediction need not be the likeliest."""
+    return (
+        case.threshold is not None and not case.multi_label and case.positive in case.probabilities
+    )
+
+
+def rule(case: Case) -> str:
+    assert case.threshold is not None
+    return f"{'each' if case.multi_label else case.positive} from {threshold_text(case.threshold)}"
+
+
+def grounds(case: Case) -> str:
+    """The probability behind a prediction; under a threshold, the one that is held against it."""
+    if not is_ruled(case):
+        return probability(case.confidence)
+    assert case.positive and case.threshold is not None
+    chance = case.probabilities[case.positive]
+    shown, threshold = beside_threshold(chance, case.threshold)
+    if chance >= case.threshold:
+        return f"{shown}, {'at' if shown == threshold else 'over'} the threshold of {threshold}"
+    return f"{shown} for {case.positive}, under the threshold of {threshold}"
+
+
+def verdict(case: Case) -> str:
+    """A classifier's prediction with its grounds, as a sentence can hold it."""
+    if is_ruled(case) or (case.probabilities and not case.multi_label):
+        return f"{case.prediction} ({grounds(case)})"
+    return "".join(run.text for run in Line(_predicted(case)).styled)
+
+
+def mistake(case: Case) -> str:
+    """What a wrong prediction is called. To a screener, a miss is far worse than a false alarm."""
+    if case.is_missed:
+        return "missed"
+    is_alarm = case.positive in case.predicted and case.positive not in (case.truth or ())
+    return "false alarm" if is_alarm and case.threshold is not None else "wrong"
 
 
 def weighing_note(case: Case, method: str, baseline: str) -> str:
@@ -124,16 +170,13 @@ def _class(case: Case) -> Line:
 def _predicted(case: Case) -> list[str | Styled]:
     runs: list[str | Styled] = []
     for name in case.predicted:
-        separator = ", " if runs else ""
         chance = probability(case.probabilities[name])
-        # A class called 1 must not run into its probability.
         after = f" ({chance})" if name[-1:].isdigit() else f" {chance}"
-        runs += [separator, Styled(name, "strong"), after]
+        runs += [", " if runs else "", Styled(name, "strong"), after]
     if not case.predicted:
         runs.append("none")
     if case.threshold is not None:
-        rule = f"{'each' if case.multi_label else case.positive} from {probability(case.threshold)}"
-        runs.append(Styled(f" ({rule})", "quiet"))
+        runs.append(Styled(f" ({rule(case)})", "quiet"))
     return runs
 
 
@@ -143,5 +186,5 @@ def _remarks(case: Case) -> list[str | Styled]:
         alike = "" if case.chunks[0].words else ", each counting alike"
         runs.append(Styled(f" (mean of {len(case.chunks)} chunks{alike})", "quiet"))
     if case.correct is False:
-        runs += [" ", Styled("× wrong", "wrong")]
+        runs += [" ", Styled(f"× {mistake(case)}", "wrong")]
     return runs

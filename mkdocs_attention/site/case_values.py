@@ -7,7 +7,8 @@ from math import exp, inf
 from mkdocs_attention.core.errors import SafeError, unknown
 from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.text.words import fold, number_occurrences
-from mkdocs_attention.figures import header
+from mkdocs_attention.figures import header, verdicts
+from mkdocs_attention.figures.thresholds import Worded, beside_threshold, threshold_text
 from mkdocs_attention.idioms.statistics.outputs import word_probabilities
 
 Value = float | str | Sequence[str]
@@ -31,8 +32,14 @@ class Chance(float):
 def of_case(case: Case, kind: str, detail: str) -> Value:
     if kind == "probability":
         return _probability(case, detail)
-    if kind == "prediction" and case.quotes_text:
+    if kind in ("prediction", "verdict") and case.quotes_text:
         return Wording(case.prediction)
+    if kind == "verdict":
+        return verdicts.verdict(case) if case.score is None else case.prediction
+    if kind == "threshold":
+        if case.threshold is None:
+            raise SafeError("This model has no 'threshold'.")
+        return Worded(case.threshold, threshold_text(case.threshold))
     if kind not in _NEEDS:
         return header.truth(case) if kind == "truth" else str(getattr(case, kind))
     values: dict[str, Value | None] = {"score": case.score, "unanswered": case.unanswered}
@@ -98,7 +105,13 @@ def _probability(case: Case, name: str) -> float:
         raise SafeError(f"'{name}' is not among the likeliest tokens: add it to 'target'.")
     if found is None:
         raise unknown("class", name, case.probabilities)
-    return Chance(case.probabilities[found]) if case.has_tokens else case.probabilities[found]
+    chance = case.probabilities[found]
+    if not name and case.threshold is not None and found in case.predicted and chance < 0.5:
+        # Alone, it would read as a prediction that the model itself doubts.
+        shown, threshold = beside_threshold(chance, case.threshold)
+        whose = "a label" if case.multi_label else case.positive
+        return Worded(chance, f"{shown} ({whose} needs {threshold})")
+    return Chance(chance) if case.has_tokens else chance
 
 
 def _ratio(found: Explanation) -> float:

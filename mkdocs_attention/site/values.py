@@ -5,7 +5,7 @@ import re
 
 from mkdocs_attention.core.keys import Bounds
 
-OF_CASE = ("prediction", "probability", "truth", "title", "reason")
+OF_CASE = ("prediction", "probability", "verdict", "threshold", "truth", "title", "reason")
 OF_TASKS = ("score", "output", "log-probability", "unanswered")
 """Those of a case that only some kinds of model have."""
 OF_WEIGHTS = ("top", "weight", "rank", "agreement", "ratio", "on-prompt")

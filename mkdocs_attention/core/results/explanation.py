@@ -159,6 +159,12 @@ class Case:
         return None if is_graded else set(self.truth) == set(self.predicted)
 
     @property
+    def is_missed(self) -> bool:
+        """Whether it is of the class that a threshold is set for, and falls short of that."""
+        is_sought = self.threshold is not None and self.positive in (self.truth or ())
+        return is_sought and self.correct is False and self.positive not in self.predicted
+
+    @property
     def read(self) -> str:
         """The text, less what the model never reached."""
         return " ".join(self.text[slice(*chunk.span)] for chunk in self.chunks) or self.text

@@ -1,0 +1,39 @@
+"""Thresholds as figures print them. web/thresholds.js prints the same."""
+
+from math import ceil, log10
+from typing import Self
+
+MOST_PLACES = 14
+"""Of a percentage. A float near 1 has no more."""
+
+
+class Worded(float):
+    """A number that claims check, with the words that prose prints for it."""
+
+    text: str
+
+    def __new__(cls, value: float, text: str) -> Self:
+        made = super().__new__(cls, value)
+        made.text = text
+        return made
+
+
+def threshold_text(threshold: float) -> str:
+    """Scores may crowd near 0 or 1, so two digits of the distance from the nearer end are kept."""
+    return f"{threshold:.{_places(threshold)}%}"
+
+
+def beside_threshold(chance: float, threshold: float) -> tuple[str, str]:
+    """Both, with the digits that it takes to tell which is the larger."""
+    for places in range(_places(threshold), MOST_PLACES + 1):
+        if chance == threshold or f"{chance:.{places}%}" != f"{threshold:.{places}%}":
+            break
+    # Rounding never claims certainty.
+    least = 10.0 ** -(places + 2)
+    sign = ">" if chance > 1 - least else "<" if chance < least else ""
+    return f"{sign}{min(max(chance, least), 1 - least):.{places}%}", f"{threshold:.{places}%}"
+
+
+def _places(threshold: float) -> int:
+    gap = min(threshold, 1 - threshold)
+    return min(max(ceil(-log10(gap) - 1e-6) - 1, 1), MOST_PLACES) if gap > 0 else 1
