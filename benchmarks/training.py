@@ -46,8 +46,8 @@ def measure(task: str, data: Path, seeds: int, models: Path) -> str:
         out = models / f"{task}-{seed}"
         arguments = [data / source, *options, "--seed", str(seed), "--out", out]
         subprocess.run([*command, *arguments], check=True, stdout=sys.stderr)
-        for name, confusion in contenders("LSTM", read_checkpoint(out).info).items():
-            matrices[name].append(confusion)
+        for model in contenders("LSTM", read_checkpoint(out).info):
+            matrices[model.name].append(model.confusion)
     rows = [
         [name, spread([*map(accuracy, runs)]), spread([macro_f1(class_scores(m)) for m in runs])]
         for name, runs in matrices.items()

@@ -129,7 +129,7 @@ def train(data: Path | None, address: str, out: Path, seed: int, force: bool) ->
         ]
         texts = [row.passage.text for row in documents if row.columns["split"] == "train"]
         settings = TrainingOptions(
-            seed=seed, split="split", second_target="study_type", device="cpu"
+            seed=seed, words=150, split="split", second_target="study_type", device="cpu"
         )
         vectors = partial(encoder_vectors, texts)
         report = train_classifier(documents, DESCRIPTION, settings, click.echo, vectors)

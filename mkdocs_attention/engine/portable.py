@@ -9,7 +9,7 @@ from mkdocs_attention.engine.explainer import Explainer
 
 REVISION = 1
 """Raised when web/lstm.js reads another form, or `find_words` finds other words."""
-_ONLY_LSTMS = "Only the demo, or a model from 'train', can run in the page."
+_ONLY_LSTMS = "Only the demo, or an LSTM from 'train', can run in the page."
 
 
 def portable_model(explainer: Explainer) -> dict[str, Any]:
@@ -32,4 +32,6 @@ def portable_model(explainer: Explainer) -> dict[str, Any]:
 def _may_be_lstm(explainer: ModelExplainer) -> bool:
     """Told without loading it, which for a transformer may take minutes."""
     files = explainer.handle.record.state if explainer.handle.fingerprint else {}
-    return bool(explainer.info.splits) or any(own.endswith("classifier.json") for own in files)
+    if not files:  # It is in memory.
+        return bool(explainer.info.splits)
+    return any(own.endswith("classifier.json") for own in files)

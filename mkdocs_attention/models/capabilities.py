@@ -142,8 +142,8 @@ class Pools(Protocol):
 USE_REMOVAL = "Use 'occlusion', 'lime' or 'shap'."
 _TRANSFORMER = "needs a transformer, whose tokens attend to each other"
 _INSIDE = (
-    "This idiom looks inside the model, and cannot with {}. It needs one from 'train', or a "
-    "Hugging Face model."
+    "This idiom looks inside the model, and cannot with {}. It needs an LSTM from 'train', or "
+    "a Hugging Face model."
 )
 # The block's key to blame, and what to say of a model that lacks the capability.
 _REFUSALS: dict[type, tuple[str, str]] = {

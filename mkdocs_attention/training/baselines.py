@@ -1,32 +1,78 @@
-"""Classifiers of word counts, which the network has to beat to be worth its cost."""
+"""Classifiers of word counts, which a network has to beat to be worth its cost."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+import numpy as np
+from scipy.sparse import csr_matrix
+from scipy.special import softmax
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from mkdocs_attention.models.base import Floats
-from mkdocs_attention.training.dataset import Dataset
+from mkdocs_attention.models.linear.regression import Regression, terms_of
+from mkdocs_attention.training.dataset import FEWEST_RECORDS, Dataset, nothing_shared
 
+LINEAR, FOREST = "TF-IDF + logistic regression", "TF-IDF + random forest"
+MOST_TERMS = 200_000
 MOST_ROWS_PER_TREE = 10_000
 
 
-def run_baselines(dataset: Dataset, seed: int) -> Iterator[tuple[str, Floats, Floats]]:
-    """Each one's name and its probabilities on val and on test, from the network's own windows."""
-    counter = TfidfVectorizer(analyzer=list, sublinear_tf=True)
-    train = counter.fit_transform(example.words for example in dataset.train)
-    val, test = (counter.transform(e.words for e in rows) for rows in (dataset.val, dataset.test))
-    classifiers = {
-        "TF-IDF + logistic regression": LogisticRegression(
-            C=3, class_weight="balanced", max_iter=1_000
-        ),
-        "TF-IDF + random forest": RandomForestClassifier(
-            class_weight="balanced",
-            max_samples=min(len(dataset.train), MOST_ROWS_PER_TREE),
-            random_state=seed,
-        ),
+@dataclass(frozen=True)
+class Counts:
+    """The training rows' whole texts, as the TF-IDF of their words and pairs of words."""
+
+    counter: TfidfVectorizer
+    train: csr_matrix
+    labels: Sequence[int]
+
+    def regression(self, coefficients: Floats, intercepts: Floats) -> Regression:
+        """From scikit-learn's [class, term], which has one row for two classes."""
+        if len(intercepts) == 1:
+            coefficients, intercepts = (
+                np.concatenate([-own, own]) / 2 for own in (coefficients, intercepts)
+            )
+        arrays = (self.counter.idf_, coefficients.T, intercepts)
+        return Regression(self.counter.vocabulary, *(own.astype(np.float32) for own in arrays))
+
+
+def count_terms(dataset: Dataset) -> Counts:
+    spread = Counter(
+        term
+        for record in dataset.records
+        for term in {term for row in record for term in terms_of(dataset.words_of(row))}
+    )
+    # As in the LSTM's vocabulary, a term of one record alone might identify it.
+    shared = sorted(term for term, count in spread.items() if count >= FEWEST_RECORDS)
+    if not shared:
+        raise nothing_shared()
+    terms = sorted(sorted(shared, key=lambda term: -spread[term])[:MOST_TERMS])
+    counter = TfidfVectorizer(analyzer=terms_of, vocabulary=terms, sublinear_tf=True)
+    rows = dataset.splits["train"]
+    train = counter.fit_transform(map(dataset.words_of, rows))
+    return Counts(counter, train, [dataset.labels.index(row.labels[0]) for row in rows])
+
+
+def logistic_regression() -> LogisticRegression:
+    return LogisticRegression(C=10, class_weight="balanced", max_iter=1_000)
+
+
+def run_baselines(
+    dataset: Dataset, seed: int
+) -> tuple[Regression, dict[str, tuple[Floats, Floats]]]:
+    """The linear one; and by name, each one's probabilities on val and on test."""
+    counts = count_terms(dataset)
+    val, test = ([*map(dataset.words_of, dataset.splits[name])] for name in ("val", "test"))
+    fitted = logistic_regression().fit(counts.train, counts.labels)
+    linear = counts.regression(fitted.coef_, fitted.intercept_)
+    forest = RandomForestClassifier(
+        class_weight="balanced",
+        max_samples=min(len(counts.labels), MOST_ROWS_PER_TREE),
+        random_state=seed,
+    ).fit(counts.train, counts.labels)
+    return linear, {
+        LINEAR: (softmax(linear.logits(val), axis=1), softmax(linear.logits(test), axis=1)),
+        FOREST: tuple(forest.predict_proba(counts.counter.transform(own)) for own in (val, test)),
     }
-    for name, classifier in classifiers.items():
-        classifier.fit(train, [example.label for example in dataset.train])
-        yield name, classifier.predict_proba(val), classifier.predict_proba(test)

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from mkdocs_attention.core.results.model_info import Confusion, ModelInfo
+from mkdocs_attention.core.results.model_info import Baseline, Confusion, ModelInfo
 from mkdocs_attention.core.results.scores import Estimate, class_scores, macro_f1
 from mkdocs_attention.training.options import TrainingOptions
 
 CARD = "README.md"
+BASELINE = "baseline"
+"""The folder of the linear baseline, inside the checkpoint's."""
 _MARKUP = re.compile(r"[\\`*\[\]<>|{}~]|&(?=\S)|\b_|_\b")
 
 
-def contenders(name: str, info: ModelInfo) -> dict[str, Confusion]:
-    """The model's matrix and then its baselines', by name."""
-    baselines = {baseline.name: baseline.confusion for baseline in info.card.baselines}
-    return {name: info.card.confusion, **baselines}
+def contenders(name: str, info: ModelInfo) -> list[Baseline]:
+    """The model's results, and then its baselines'."""
+    return [Baseline(name, info.card.confusion, info.card.ranked), *info.card.baselines]
 
 
 def accuracy(confusion: Confusion) -> float:
@@ -22,22 +23,34 @@ def accuracy(confusion: Confusion) -> float:
 
 
 def comparison(name: str, info: ModelInfo) -> str:
-    """A table that reads as well in a terminal as in Markdown."""
+    """Tables that read as well in a terminal as in Markdown."""
+    models, ranked = contenders(name, info), info.card.ranked
+    sought = ranked.sought if ranked else info.positive
     header = ["Model", "Accuracy", "Macro-F1"]
-    if info.positive is not None:
-        header += [f"{measure} of {info.positive}" for measure in ("Recall", "Precision")]
+    if sought is not None:
+        header += [f"{measure} of {sought}" for measure in ("Recall", "Precision")]
     rows = []
-    for contender, confusion in contenders(name, info).items():
-        scores = class_scores(confusion)
-        row = [contender, f"{accuracy(confusion):.3f}", f"{macro_f1(scores):.3f}"]
-        if info.positive is not None:
-            positive = scores[info.labels.index(info.positive)]
-            row += [_estimate(positive.recall), _estimate(positive.precision)]
+    for model in models:
+        scores = class_scores(model.confusion)
+        row = [model.name, f"{accuracy(model.confusion):.3f}", f"{macro_f1(scores):.3f}"]
+        if sought is not None:
+            own = scores[info.labels.index(sought)]
+            row += [_estimate(own.recall), _estimate(own.precision)]
         rows.append(row)
-    return markdown_table(header, rows)
+    tables = [markdown_table(header, rows)]
+    if ranked:
+        saved = f"Work saved at {ranked.recall * 100:g}% recall"
+        rankings = (
+            [model.name, *map(_estimate, (found.average_precision, found.auc, found.work_saved))]
+            for model in models
+            if (found := model.ranked)
+        )
+        header = [f"Ranking by {sought}", "Average precision", "AUC", saved]
+        tables.append(markdown_table(header, rankings))
+    return "\n\n".join(tables)
 
 
-def write_card(name: str, info: ModelInfo, own: Sequence[str], options: TrainingOptions) -> str:
+def write_card(name: str, info: ModelInfo, own: Sequence[str], options: TrainingOptions) -> bytes:
     sizes = ", ".join(f"{len(rows):,} {split}" for split, rows in info.splits.items())
     facts = [
         f"Rows: {sizes}. Duplicates share a split"
@@ -47,7 +60,20 @@ def write_card(name: str, info: ModelInfo, own: Sequence[str], options: Training
     if info.threshold is not None:
         facts.append(
             f"It predicts '{info.positive}' from a probability of {info.threshold:.3g}, set on "
-            f"val for a recall of {options.recall}. Each baseline's threshold is set likewise."
+            f"val for a recall of {options.recall}."
+        )
+    notes = ["Brackets hold 95% intervals."]
+    if info.card.baselines:
+        notes.append(
+            "The baselines read the whole text, as words and pairs of words, and have balanced "
+            f"class weights. The logistic regression is kept as a model in `{BASELINE}/`."
+        )
+        if info.threshold is not None:
+            notes.append("Each baseline has a threshold of its own, set for the same recall.")
+    if info.card.ranked:
+        notes.append(
+            "Work saved is the share of rows left unread on reaching the recall, less the share "
+            "that a random order would leave."
         )
     by_class = list(zip(info.labels, class_scores(info.card.confusion), strict=True))
     sections = [
@@ -55,9 +81,9 @@ def write_card(name: str, info: ModelInfo, own: Sequence[str], options: Training
         _literal(info.card.data),
         "\n".join(f"- {_literal(fact)}" for fact in facts),
         "## Results on the test rows",
-        "The baselines have balanced class weights, and read the same words as the model.",
         comparison(name, info),
-        "By class, with 95% intervals:",
+        " ".join(notes),
+        "## By class",
         markdown_table(
             ["Class", "Rows", "Precision", "Recall", "F1"],
             (
@@ -73,7 +99,7 @@ def write_card(name: str, info: ModelInfo, own: Sequence[str], options: Training
             ),
         ),
     ]
-    return "\n\n".join(sections) + "\n"
+    return ("\n\n".join(sections) + "\n").encode(errors="replace")
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -86,7 +112,8 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _estimate(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
-    return f"{estimate.value:.3f} ({estimate.low:.2f}–{estimate.high:.2f})"
+    between = " to " if estimate.low < 0 else "–"
+    return f"{estimate.value:.3f} ({estimate.low:.2f}{between}{estimate.high:.2f})"
 
 
 def _literal(text: str) -> str:

@@ -2,8 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
+from math import ceil
+from sys import intern
 
 from mkdocs_attention.core.errors import AttentionError, listing
 from mkdocs_attention.core.text.words import find_words, fold
@@ -13,6 +16,11 @@ from mkdocs_attention.training.splits import NAMES, Splits, divide, find_familie
 
 Say = Callable[[str], None]
 
+FEWEST_RECORDS = 2
+"""A model keeps no word that fewer training rows have, with duplicates counted as one."""
+SHORTEST_WINDOW, LONGEST_WINDOW, WINDOW_STEP = 150, 1_000, 50
+READ_WHOLE = 0.99
+"""The share of the training rows that fit in the default window."""
 ENOUGH_WINDOWS = 2_000
 """A corpus with fewer training rows makes up the number from further into its documents."""
 
@@ -32,15 +40,40 @@ class Dataset:
     train: list[Example]
     val: list[Example]
     test: list[Example]
+    window: int = SHORTEST_WINDOW
+    """How many words an example holds at most."""
+    _words: dict[str, list[str]] = field(default_factory=dict)
+
+    def words_of(self, row: Document) -> list[str]:
+        """All of them, folded."""
+        return self._words[row.passage.text]
 
     def words_by_record(self) -> list[frozenset[str]]:
         """The words read in each training row, with its duplicates as one."""
+        return list(self._records)
+
+    @property
+    def records(self) -> list[list[Document]]:
+        """The training rows, each with its duplicates."""
+        return list(self._records.values())
+
+    @cached_property
+    def _records(self) -> dict[frozenset[str], list[Document]]:
         words: dict[str, set[str]] = defaultdict(set)
         for example in self.train:
             words[example.document.id].update(example.words)
-        families = find_families(self.splits["train"], group=None)
-        # Rows that differ only beyond what is read are duplicates too.
-        return list({frozenset().union(*(words[row.id] for row in rows)) for rows in families})
+        records: dict[frozenset[str], list[Document]] = defaultdict(list)
+        for rows in find_families(self.splits["train"], group=None):
+            # Rows that differ only beyond what is read are duplicates too.
+            records[frozenset().union(*(words[row.id] for row in rows))] += rows
+        return records
+
+
+def nothing_shared() -> AttentionError:
+    return AttentionError(
+        "No word occurs in two different training rows, so there is nothing to learn from. "
+        "Check --text, or add rows."
+    )
 
 
 def make_dataset(documents: Iterable[Document], options: TrainingOptions, say: Say) -> Dataset:
@@ -55,25 +88,34 @@ def make_dataset(documents: Iterable[Document], options: TrainingOptions, say: S
         if moved := sum(wish != name and name in wished for wish, name in stated):
             say(f"Moved to join held-out duplicates or groups: {moved:,}.")
 
+    whole = {row.passage.text: first_words(row, None) for row in rows}
+    size = options.words or _window([len(whole[row.passage.text]) for row in splits["train"]])
+
     def examples(name: str, windows: int = 1) -> list[Example]:
         return [
             Example(words, labels.index(row.labels[0]), row)
             for row in splits[name]
-            for words in _windows(row, options.words, windows)
+            for words in _windows(whole[row.passage.text], size, windows)
         ]
 
     windows = max(1, ENOUGH_WINDOWS // len(splits["train"]))
-    return Dataset(labels, splits, examples("train", windows), examples("val"), examples("test"))
+    train, val, test = examples("train", windows), examples("val"), examples("test")
+    return Dataset(labels, splits, train, val, test, size, whole)
 
 
-def first_words(document: Document, most: int) -> list[str]:
+def first_words(document: Document, most: int | None) -> list[str]:
     text = document.passage.text
-    return [fold(text[start:end]) for start, end in islice(find_words(text), most)]
+    return [intern(fold(text[start:end])) for start, end in islice(find_words(text), most)]
 
 
-def _windows(document: Document, size: int, most: int) -> list[list[str]]:
+def _window(lengths: list[int]) -> int:
+    enough = sorted(lengths)[ceil(READ_WHOLE * len(lengths)) - 1]
+    return min(max(ceil(enough / WINDOW_STEP) * WINDOW_STEP, SHORTEST_WINDOW), LONGEST_WINDOW)
+
+
+def _windows(words: list[str], size: int, most: int) -> list[list[str]]:
     """The first window, and later ones only where they are full."""
-    words = first_words(document, size * most)
+    words = words[: size * most]
     return [words[at : at + size] for at in range(0, max(1, len(words) - size + 1), size)]
 
 

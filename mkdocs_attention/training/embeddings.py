@@ -10,8 +10,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.models.lstm.vocabulary import PADDING, RESERVED, Vocabulary, mask_digits
+from mkdocs_attention.training.dataset import FEWEST_RECORDS, nothing_shared
 from mkdocs_attention.training.vectors import Vectors
 
 Pretrained = Callable[[Sequence[str]], Vectors]
@@ -22,7 +22,6 @@ Records = Sequence[frozenset[str]]
 
 DIMENSIONS = 64
 MOST_WORDS = 50_000
-FEWEST_RECORDS = 2
 OWN_NUMBER_FROM = 10
 """A word with digits that is in fewer records than this shares the entry of its form."""
 SPREAD = 0.4
@@ -66,10 +65,7 @@ def _shared_words(records: Records) -> list[str]:
     counts = Counter(name for record in records for name in {entry[word] for word in record})
     shared = sorted(word for word, count in counts.items() if count >= FEWEST_RECORDS)
     if not shared:
-        raise AttentionError(
-            "No word occurs in two different training rows, so there is nothing to learn from. "
-            "Check --text, or add rows."
-        )
+        raise nothing_shared()
     return sorted(shared, key=lambda word: -counts[word])[:MOST_WORDS]
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class TrainingOptions:
     seed: int = 0
-    words: int = 150
-    """How many words the model reads in one pass."""
+    words: int | None = None
+    """How many words the model reads in one pass; by default, enough for nearly every row."""
     attention: bool = True
     epochs: int = 30
     """The most passes over the training rows; early stopping usually ends sooner."""

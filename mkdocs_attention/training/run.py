@@ -8,7 +8,7 @@ import torch
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.models.lstm.checkpoint import Checkpoint, checkpoint_files
 from mkdocs_attention.training.batches import Batches
-from mkdocs_attention.training.dataset import Say, first_words, make_dataset
+from mkdocs_attention.training.dataset import Say, make_dataset
 from mkdocs_attention.training.decisions import recall_goal
 from mkdocs_attention.training.embeddings import Pretrained, start_embeddings
 from mkdocs_attention.training.fit import fit, logits
@@ -34,8 +34,8 @@ def train_classifier(
         logits(network, Batches(rows, vocabulary, torch.device("cpu"))).double().softmax(1).numpy()
         for rows in (dataset.val, dataset.test)
     )
-    read = options.words
-    cut_short = sum(len(first_words(row, read + 1)) > read for row in dataset.splits["test"])
+    read = dataset.window
+    cut_short = sum(len(dataset.words_of(row)) > read for row in dataset.splits["test"])
     facts = [
         f"It reads the first {read:,} words, which cuts short {cut_short:,} of the test rows.",
         f"It knows {len(vocabulary.words):,} words, and was trained with seed {options.seed}.",

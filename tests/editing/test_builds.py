@@ -90,8 +90,8 @@ def test_what_the_page_cannot_draw_is_refused_at_its_key(site):
         ({"unit": "sentence"}, "words as its unit"),
         ({"layout": "fixed"}, "'flow' and 'columns'"),
         ({"model": ["small", "plain"]}, "one model"),
-        ({"editable": True, "model": "lexicon"}, "Only the demo, or a model from 'train'"),
-        ({"editable": True, "model": "given"}, "Only the demo, or a model from 'train'"),
+        ({"editable": True, "model": "lexicon"}, "Only the demo, or an LSTM from 'train'"),
+        ({"editable": True, "model": "given"}, "Only the demo, or an LSTM from 'train'"),
     ]
     for keys, said in cases:
         error = site.error(**keys | {"model": "small", "text": "the plot", "editable": True} | keys)

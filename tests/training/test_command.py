@@ -45,7 +45,8 @@ def outputs(model, export, split):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+    files = filter(Path.is_file, Path(folder).rglob("*"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def test_the_model_learns_a_rare_class_and_attends_to_its_word(trained):

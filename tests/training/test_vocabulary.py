@@ -38,7 +38,8 @@ def test_a_word_of_one_record_is_in_no_file(
     source = write_csv(Path("a.csv"), rows)
     run_train(source, "--out", "mine", "--words", 10, "--epochs", 1, *options)
     assert "otter" in json.loads(Path("mine/vocabulary.json").read_bytes())
-    assert not [path for path in Path("mine").iterdir() if b"quill" in path.read_bytes().lower()]
+    assert "otter" in json.loads(Path("mine/baseline/terms.json").read_bytes())
+    assert not [path for path in Path("mine").rglob("*.*") if b"quill" in path.read_bytes().lower()]
 
 
 def test_rows_that_share_no_word_are_refused(tmp_path, write_csv, run_train):
