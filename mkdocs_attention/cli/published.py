@@ -13,6 +13,8 @@ from mkdocs_attention.core.tasks import TAGGING
 from mkdocs_attention.corpus.roles import find_column
 from mkdocs_attention.engine.imported import ImportedExplainer
 from mkdocs_attention.figures.numbers import counted
+from mkdocs_attention.figures.parts import Data
+from mkdocs_attention.render.csv import table_holders
 from mkdocs_attention.site.drawing import BlockDrawing
 from mkdocs_attention.site.project import Project
 from mkdocs_attention.site.subject import BlockSubject
@@ -42,6 +44,8 @@ class _Shown:
     ids: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     columns: dict[str, None] = field(default_factory=dict)
     pictures: dict[str, None] = field(default_factory=dict)
+    slices: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
+    """Their names, by column."""
 
     def add(self, extent: str, ids: Iterable[str], columns: Iterable[str] = ()) -> None:
         self.ids[extent] |= dict.fromkeys(ids)
@@ -64,6 +68,8 @@ class Published:
             elif subject.count and idiom.publishes in EXTENTS:
                 roles = EXTENTS[idiom.publishes][1]
                 self._add(subject, idiom.publishes, roles, getattr(options, "tracks", None) or ())
+            if by := getattr(options, "by", None):
+                self._shown[subject.collection.name].slices[by] |= _slice_names(drawing)
             if name == "image":
                 for series in subject.series:
                     found = subject.findings(idiom.needs(options)[0], series)
@@ -100,6 +106,8 @@ class Published:
             if ids := list(shown.ids["written"]):
                 documents = f"{counted(len(ids), 'document')}: {', '.join(ids)}"
                 yield f"  A model's own words, which may quote {documents}"
+            for column, slices in shown.slices.items():
+                yield f"  Scores by '{column}', for: {', '.join(map(repr, slices))}"
             if shown.pictures:
                 yield f"  Pictures: {', '.join(shown.pictures)}"
         yield from (f"The site publishes {what}: {text}" for what, text in self._prompts)
@@ -147,6 +155,12 @@ class Published:
 
     def _name(self, path: Path) -> str:
         return Path(os.path.relpath(path, self._project.root)).as_posix()
+
+
+def _slice_names(drawing: BlockDrawing) -> dict[str, None]:
+    tables = (own.table for _, own in table_holders(drawing.part, {}) if isinstance(own, Data))
+    found = (row[0] for table in tables if table.columns[0] == "slice" for row in table.rows)
+    return dict.fromkeys(str(name) for name in found if name)
 
 
 def _has_words(subject: BlockSubject) -> bool:

@@ -15,6 +15,7 @@ from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT
 from mkdocs_attention.core.text.edits import Edit
+from mkdocs_attention.corpus.slices import Slices
 from mkdocs_attention.idioms.statistics.agreement import takes_sides
 
 SEEN = ("train", "val")
@@ -166,6 +167,10 @@ class Subject(ABC):
     def cells(self, column: str) -> list[str]:
         """What a column of the corpus holds for each document."""
         raise SafeError("These documents come from no corpus, so they have no columns.")
+
+    def slices(self, by: str, kept: Iterable[bool]) -> Slices:
+        """Those documents that are `kept`, divided by a column of the corpus."""
+        raise SafeError("These documents come from no corpus, so they have no columns.", key="by")
 
     def require_labels(self) -> None:  # noqa: B027
         """Raise if the documents lack gold labels because their column could not be told."""

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
-from itertools import islice, repeat
+from functools import partial
+from itertools import compress, islice, repeat
 from typing import Any
 
 from mkdocs_attention.analyses.base import Request
@@ -22,6 +23,7 @@ from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.corpus.ids import Ids
 from mkdocs_attention.corpus.query import NoMatch, Query, Selection
 from mkdocs_attention.corpus.roles import find_column
+from mkdocs_attention.corpus.slices import Slices, slices_by
 from mkdocs_attention.engine.batch import BATCH
 from mkdocs_attention.engine.explainer import Explainer, Finding
 from mkdocs_attention.engine.imported import ImportedExplainer
@@ -134,6 +136,13 @@ class BlockSubject(Subject):
         name = find_column(column, self.collection.columns)
         return [self.collection.get(id).columns[name] for id in self.ids]
 
+    def slices(self, by: str, kept: Iterable[bool]) -> Slices:
+        corpus = self.collection
+        if not corpus.columns:
+            return super().slices(by, kept)
+        documents = map(corpus.get, compress(self.ids, kept))
+        return slices_by(by, documents, corpus.columns, corpus.roles)
+
     def _request(self, need: Need, series: Series, target: str | None) -> Request:
         keys, analysis = self.spec.keys, need.analysis or find_method(series.method)
         explainer, aim = (
@@ -201,8 +210,7 @@ class BlockSubject(Subject):
             self.require_labels()
         self.asked_splits = query.splits
         try:
-            selection = self._held_out(query)
-            return selection or query.select(self.collection.documents, self._split_of, self._judge)
+            return self._held_out(query) or self._matching(query, self.collection.documents)
         except NoMatch as error:
             hints = [str(error)]
             if query.options.label:
@@ -226,14 +234,20 @@ class BlockSubject(Subject):
         # Where there is none, the idiom says why. And a store may hold just the sample of all the
         # matches, with no model at hand; the idiom then scores its held-out part, and says so.
         with suppress(NoMatch, ModelAbsent):
-            selection = query.select(fair, self._split_of, self._judge)
+            selection = self._matching(query, fair)
             for series in self.series:
                 deque(self._predict(series, selection.ids), maxlen=0)
             self.held_out = True
             return selection
         return None
 
-    def _judge(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Case]]:
+    def _matching(self, query: Query, documents: Iterable[Document]) -> Selection:
+        each = {series.model: partial(self._judge, series) for series in self.series}
+        return query.select(documents, self._split_of, *each.values())
+
+    def _judge(
+        self, series: Series, documents: Iterable[Document]
+    ) -> Iterator[tuple[Document, Case]]:
         # Counted first, so that the progress bar knows how far it has to go.
         ids = Ids(document.id for document in documents)
-        return ((document, case) for document, case, _ in self._predict(self.series[0], ids))
+        return ((document, case) for document, case, _ in self._predict(series, ids))
