@@ -14,6 +14,7 @@ from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.targets import Aim
 from mkdocs_attention.core.tasks import TAGGING
+from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.words import find_words, fold, number_occurrences
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.engine.explainer import Explainer, Finding
@@ -70,7 +71,7 @@ class ImportedExplainer(Explainer):
                 others.append(_with_settings(replace(found, multi_label=independent), options))
 
         everything = [found for group in self._by_id.values() for found in group]
-        self._methods = list(dict.fromkeys(found.method for found in everything)) or ["attention"]
+        self.methods = list(dict.fromkeys(found.method for found in everything)) or ["attention"]
         classes = (
             name
             for e in everything
@@ -93,7 +94,7 @@ class ImportedExplainer(Explainer):
                     if self._views.setdefault((view.probe, view.case.id), view) is not view:
                         raise AttentionError(f"an earlier line has the id '{view.case.id}'.")
                     continue
-                found = from_record(record)
+                found = _in_full(from_record(record))
                 found = replace(found, id=found.id or str(len(lines) + 1), model=self.name)
                 aim = found.target, found.against, found.focus, found.output and found.output.text
                 earlier = numbers.setdefault((found.id, found.method, *aim), number)
@@ -107,9 +108,9 @@ class ImportedExplainer(Explainer):
         return {case.id: _document(case) for case in cases + [g[0] for g in self._by_id.values()]}
 
     def method(self, name: str | None, aim: Aim) -> Method:
-        if name is not None and name not in self._methods:
-            raise AttentionError(f"{self._file} has no '{name}', only {listing(self._methods)}.")
-        return find_method(name or self._methods[0])
+        if name is not None and name not in self.methods:
+            raise AttentionError(f"{self._file} has no '{name}', only {listing(self.methods)}.")
+        return find_method(name or self.methods[0])
 
     def findings(
         self, request: Request, documents: Iterable[Document], count: int
@@ -147,8 +148,8 @@ class ImportedExplainer(Explainer):
             )
         return self._views[name, document.id]
 
-    def _lines(self, document: Document) -> list[Explanation]:
-        text = document.passage.text
+    def lines_of(self, document: Document) -> list[Explanation]:
+        """Those with its ID; or with its text, if it is a block's own."""
         if document.id not in self._by_id and any(id == document.id for _, id in self._views):
             raise AttentionError(
                 f"'{document.id}' has no weights on words in {self._file}. A matrix goes with the "
@@ -156,7 +157,7 @@ class ImportedExplainer(Explainer):
                 key="idiom",
             )
         if not document.id:
-            same = (group for group in self._by_id.values() if group[0].text == text)
+            same = (own for own in self._by_id.values() if own[0].text == document.passage.text)
             if lines := next(same, None):
                 return lines
             raise SafeError(f"{self._file} has no explanation of this text.", key="text")
@@ -164,11 +165,37 @@ class ImportedExplainer(Explainer):
             error = unknown(f"document in {self._file}:", document.id, self._by_id, private=True)
             error.gist = f"{self._file} lacks one of the documents."  # A query may have chosen it.
             raise error
-        if self._by_id[document.id][0].text != text:
-            raise AttentionError(
-                f"{self._file} explains another text than the corpus has for '{document.id}'."
-            )
         return self._by_id[document.id]
+
+    def _lines(self, document: Document) -> list[Explanation]:
+        lines, passage = self.lines_of(document), document.passage
+        if lines[0].text == passage.text:
+            return lines
+        if lines[0].text == passage.text[passage.body_at :] and all(map(_is_map, lines)):
+            return [_after_title(line, passage) for line in lines]
+        raise AttentionError(
+            f"{self._file} explains another text than the corpus has for '{document.id}'."
+        )
+
+
+def _is_map(line: Explanation) -> bool:
+    """Whether it is weights alone, as people's marks are, with no model's prediction."""
+    return line.has_classes and not line.probabilities and line.score is None
+
+
+def _after_title(line: Explanation, passage: Passage) -> Explanation:
+    spans = [(start + passage.body_at, end + passage.body_at) for start, end in line.spans]
+    return replace(line, text=passage.text, pair_at=passage.pair_at, spans=spans)
+
+
+def _in_full(line: Explanation) -> Explanation:
+    """A map that lists only its marked stretches gives each word a weight: the rest were read."""
+    if not _is_map(line) or len(set(line.weights)) > 1 or line.weights[0] <= 0:
+        return line
+    marked = {at for start, end in line.spans for at in range(start, end)}
+    words = list(find_words(line.text))
+    weights = [0.0 if marked.isdisjoint(range(*word)) else line.weights[0] for word in words]
+    return replace(line, spans=words, weights=weights) if any(weights) else line
 
 
 def _use(line: Explanation) -> tuple[object, ...]:
@@ -177,6 +204,8 @@ def _use(line: Explanation) -> tuple[object, ...]:
 
 def _is_aimed(line: Explanation, aim: Aim) -> bool:
     """Whether it has all that the block asks for."""
+    if line.target is None and _is_map(line):
+        return True  # It is for no class, so it stands beside any.
     is_target = aim.target in (None, line.target)
     if aim.target and line.task == TAGGING and line.focus:
         words = [line.text[start:end] for start, end in find_words(line.text[: line.focus[1]])]
