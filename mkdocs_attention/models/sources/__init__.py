@@ -5,11 +5,12 @@ from pathlib import Path
 from mkdocs_attention.models.options import ModelOptions
 from mkdocs_attention.models.sources.base import DEMO_FOLDER, Source, State
 from mkdocs_attention.models.sources.code import CodeSource
+from mkdocs_attention.models.sources.linear import LinearSource
 from mkdocs_attention.models.sources.pretrained import FolderSource, HubSource
 
 __all__ = ["DEMO_FOLDER", "CodeSource", "Source", "State", "find_source"]
 
-SOURCES = (CodeSource, FolderSource, HubSource)
+SOURCES = (CodeSource, LinearSource, FolderSource, HubSource)
 """In the order in which they are tried."""
 
 
