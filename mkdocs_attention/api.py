@@ -25,6 +25,7 @@ from mkdocs_attention.site.drawing import Drawing
 from mkdocs_attention.site.explained import ExplainedTexts
 from mkdocs_attention.site.figure import Figure
 from mkdocs_attention.site.origin import Origin, block_for
+from mkdocs_attention.site.rationales import Rationales
 from mkdocs_attention.site.settings import model_options
 from mkdocs_attention.site.spec import SUBJECT_KEYS, parse_spec
 from mkdocs_attention.site.units import check_phrases
@@ -112,7 +113,8 @@ def figure(
     block = partial(block_for, made, {"idiom": idiom} | keys)
     unit = None if keys.get("unit") is None else spec.keys.unit
     check_phrases(spec.keys.unit, (item.passage for item in given))
-    subject = ExplainedTexts([(_in_unit(item, unit), own) for item, own in made])
+    marks = Rationales.in_file(_explainer(keys["rationale"], {})) if keys.get("rationale") else None
+    subject = ExplainedTexts([(_in_unit(item, unit), own) for item, own in made], marks)
     source = block() if spec.keys.reveal else None
     drawing = Drawing(spec, subject, source, download=spec.keys.download is not False).drawn()
     if broken := drawing.broken_claims():

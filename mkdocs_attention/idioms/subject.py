@@ -172,6 +172,10 @@ class Subject(ABC):
         """Those documents that are `kept`, divided by a column of the corpus."""
         raise SafeError("These documents come from no corpus, so they have no columns.", key="by")
 
+    @abstractmethod
+    def rationales(self) -> Iterator[Explanation]:
+        """What people marked in each document, for an idiom with the key `rationale`."""
+
     def require_labels(self) -> None:  # noqa: B027
         """Raise if the documents lack gold labels because their column could not be told."""
 

@@ -10,13 +10,19 @@ from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.idioms.subject import Need, Series, Subject, name_series
 from mkdocs_attention.site.origin import Origin
+from mkdocs_attention.site.rationales import Rationales
 from mkdocs_attention.site.subject import BlockSubject
 
 
 class ExplainedTexts(Subject):
     """Where `explain` made them, the model runs again for whatever else an idiom needs."""
 
-    def __init__(self, made: Sequence[tuple[Explanation, Origin | None]]) -> None:
+    def __init__(
+        self,
+        made: Sequence[tuple[Explanation, Origin | None]],
+        rationales: Rationales | None = None,
+    ) -> None:
+        self._rationales = rationales
         self._groups: dict[tuple[str, str], list[Explanation]] = {}
         self._origins: dict[tuple[str, str], Origin | None] = {}
         for found, origin in made:
@@ -46,6 +52,10 @@ class ExplainedTexts(Subject):
 
     def info(self, model: str) -> ModelInfo:
         return next(own[0] for (name, _), own in self._groups.items() if name == model).info
+
+    def rationales(self) -> Iterator[Explanation]:
+        assert self._rationales
+        return (self._rationales.of(Document("", text)) for text in self.texts())
 
     def has_target(self, series: Series) -> bool:
         return any(found.target for found in self._groups[series.model, series.method])

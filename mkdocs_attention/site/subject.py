@@ -13,7 +13,7 @@ from mkdocs_attention.analyses.registry import find_method
 from mkdocs_attention.analyses.tasks.language import OUTPUT
 from mkdocs_attention.analyses.tasks.registry import task_for
 from mkdocs_attention.core.errors import AttentionError, SafeError, blaming, listing
-from mkdocs_attention.core.results.explanation import Case
+from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.targets import Aim
 from mkdocs_attention.core.text.edits import Edit
@@ -35,24 +35,28 @@ from mkdocs_attention.idioms.subject import (
     Series,
     Subject,
     most_seen,
-    name_series,
     unfair_splits,
 )
 from mkdocs_attention.site.discretion import with_corpus_in_hand
 from mkdocs_attention.site.documents import Collection, edited
+from mkdocs_attention.site.rationales import Rationales
+from mkdocs_attention.site.series import series_of
 from mkdocs_attention.site.spec import Spec
 from mkdocs_attention.site.targets import targets_of
 from mkdocs_attention.site.units import check_phrases
 
-MOST_SERIES = 12
 MOST_SAMPLES = 1_000_000_000
 
 
 class BlockSubject(Subject):
     def __init__(
-        self, spec: Spec, explainers: Sequence[Explainer], collection: Collection | None
+        self,
+        spec: Spec,
+        explainers: Sequence[Explainer],
+        collection: Collection | None,
+        rationales: Rationales | None = None,
     ) -> None:
-        self.spec = spec
+        self.spec, self._rationales = spec, rationales
         self.explainers = {explainer.name: explainer for explainer in explainers}
         self.collection = collection or Collection({})
         self.notice, self.unit = self.collection.notice, unit_name(spec.keys.unit)
@@ -65,7 +69,7 @@ class BlockSubject(Subject):
         for explainer in explainers:
             task_for(explainer.info, self._aim).check(self._aim)
         with blaming("method"):
-            self.series = self._series()
+            self.series = series_of(self.explainers, keys.method or (), self._aim)
         self._options = spec.method_options(series.method for series in self.series)
         self.targets = targets_of(spec, self, self._aim)
         # Methods and targets were checked outside the guard, so pages may say all about them.
@@ -130,6 +134,10 @@ class BlockSubject(Subject):
             return repeat("", self.count)
         return (self._split_of(self.collection.get(id)) for id in self.ids)
 
+    def rationales(self) -> Iterator[Explanation]:
+        assert self._rationales
+        return (self._rationales.of(self.collection.get(id)) for id in self.ids)
+
     def cells(self, column: str) -> list[str]:
         if not self.collection.columns:
             return super().cells(column)
@@ -188,15 +196,6 @@ class BlockSubject(Subject):
 
     def _split_of(self, document: Document) -> str:
         return most_seen(explainer.split_of(document) for explainer in self.explainers.values())
-
-    def _series(self) -> list[Series]:
-        pairs: list[tuple[str, str]] = []
-        for name, explainer in self.explainers.items():
-            methods = self.spec.keys.method or [None]
-            pairs += ((name, explainer.method(own, self._aim).name) for own in methods)
-        if len(pairs) > MOST_SERIES:
-            raise AttentionError(f"A block compares at most {MOST_SERIES} models and methods.")
-        return name_series(pairs)
 
     def _select(self) -> Selection:
         asked = self.spec.keys.documents
