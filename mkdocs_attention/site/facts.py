@@ -12,6 +12,7 @@ from mkdocs_attention.core.results.scores import Estimate
 from mkdocs_attention.core.text.words import find_words, fold
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.prompts import unanswered_share
+from mkdocs_attention.figures.thresholds import Worded
 from mkdocs_attention.idioms.base import Facts
 from mkdocs_attention.idioms.statistics.agreement import agreement
 from mkdocs_attention.idioms.subject import Subject
@@ -49,6 +50,8 @@ class FigureFacts:
         self.on_print("output" if isinstance(value, Wording) else kind)
         if isinstance(value, str):
             return value
+        if isinstance(value, Worded):
+            return value.text
         if isinstance(value, Sequence):
             words = list(map(numbers.listed, value[: count or PRINTED_TOP]))
             return numbers.series(words or ["none"], "and")
