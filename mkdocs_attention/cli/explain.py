@@ -20,7 +20,7 @@ from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.legends import quantity
 from mkdocs_attention.figures.prompts import Unanswered
-from mkdocs_attention.figures.verdicts import prediction_line
+from mkdocs_attention.figures.verdicts import prediction_line, rule, with_probability
 from mkdocs_attention.render.words import in_words
 from mkdocs_attention.site.block_text import read_block
 
@@ -132,8 +132,9 @@ def coloured(explanation: Explanation) -> str:
 def _verdict(found: Explanation) -> Iterator[str]:
     if found.has_classes and found.score is None:
         chances = sorted(found.probabilities.items(), key=lambda item: -item[1])[:LISTED]
-        verdict = ", ".join(f"{name} {numbers.probability(value)}" for name, value in chances)
-        yield f"Prediction: {found.prediction} ({verdict})"
+        verdict = ", ".join(with_probability(name, value) for name, value in chances)
+        ruled = "" if found.threshold is None else f"; it predicts {rule(found)}"
+        yield f"Prediction: {found.prediction} ({verdict}{ruled})"
     elif said := prediction_line(found):
         yield from in_words(said)
     if unanswered := Unanswered([found], quotes=True).line():

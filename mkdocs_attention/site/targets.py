@@ -49,6 +49,7 @@ def _aimed_models(spec: Spec, subject: Subject, aim: Aim, key: str) -> list[Mode
 def _named(asked: Sequence[str], models: Sequence[ModelInfo]) -> Sequence[str]:
     """Classes as the first model spells them. Tokens and words stay as they were typed."""
     classes = [info.labels for info in models if info.task in (*WITH_CLASSES, REGRESSION)]
+    classes = [labels for labels in classes if labels]  # An imported map names none.
     if not classes:
         return _few(asked)
     shared = {name.casefold(): name for name in classes[0] if all(name in c for c in classes)}
