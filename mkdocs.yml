@@ -41,6 +41,7 @@ nav:
           - manual/corpora.md
           - manual/models.md
           - manual/training.md
+          - manual/fine-tuning.md
           - manual/scale.md
       - Sharing:
           - manual/publishing.md

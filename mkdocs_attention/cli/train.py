@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from mkdocs_attention.core.errors import AttentionError, listing
 from mkdocs_attention.core.keys import Number
@@ -15,6 +16,11 @@ from mkdocs_attention.corpus.source import Corpus, open_corpus
 from mkdocs_attention.training.options import TrainingOptions
 
 MOST_WORDS = 5_000
+LSTM_OPTIONS = {
+    "--vectors": ("vectors", "an encoder brings its own embeddings"),
+    "--no-attention": ("attention", "an encoder is made of attention"),
+    "--second-target": ("second_target", "an encoder learns from the labels alone"),
+}
 COLUMN_KEYS = [key for key in CORPUS_KEYS if key.name not in ("source", "reason", "label_map")]
 
 
@@ -31,6 +37,11 @@ def _corpus_options(command: Callable[..., None]) -> Callable[..., None]:
     "--out", required=True, type=click.Path(path_type=Path), help="The folder for the model."
 )
 @click.option("--force", is_flag=True, help="Replace a model that is already in that folder.")
+@click.option(
+    "--base",
+    metavar="HUB_ID",
+    help="Fine-tune this Hugging Face encoder, or the one in this folder, in place of an LSTM.",
+)
 @_corpus_options
 @click.option(
     "--label-map",
@@ -64,13 +75,14 @@ def _corpus_options(command: Callable[..., None]) -> Callable[..., None]:
     "--words",
     type=click.IntRange(1, MOST_WORDS),
     default=TrainingOptions.words,
-    help="How many words the model reads in one pass.",
+    help="How many words the model reads in one pass; by default, enough for nearly every row.",
 )
 @click.option(
     "--epochs",
     type=click.IntRange(min=1),
     default=TrainingOptions.epochs,
-    help="The most passes; training stops sooner once validation no longer improves.",
+    help="The most passes; training stops sooner once validation no longer improves. "
+    "With --base, all are made, and the default suits the corpus's size.",
 )
 @click.option(
     "--seed",
@@ -83,11 +95,17 @@ def train(
     source: str,
     out: Path,
     force: bool,
+    base: str | None,
     label_map: tuple[str, ...],
     vectors: Path | None,
     **options: Any,
 ) -> None:
-    """Train an LSTM with attention on a labelled corpus, given as a file or a folder."""
+    """Train a classifier on a labelled corpus, given as a file or a folder.
+
+    It is an LSTM with attention, unless --base names an encoder to fine-tune.
+    """
+    if base is not None:
+        _refuse_lstm_options(base)
     columns = {key.name: options.pop(key.name) for key in COLUMN_KEYS}
     corpus = open_corpus({"source": source, "label_map": _renaming(label_map), **columns}, Path())
     corpus.require("label")
@@ -96,18 +114,42 @@ def train(
 
     from mkdocs_attention.training.card import CARD
     from mkdocs_attention.training.destination import check_destination, save_checkpoint
-    from mkdocs_attention.training.run import train_classifier
-    from mkdocs_attention.training.vectors import read_vectors
 
     check_destination(out, force)
     click.echo(description)
     if columns["label"] is None and (rivals := rival_labels(corpus.columns, corpus.roles)):
         click.echo(f"The labels could also be in {listing(rivals)}. Choose with --label.")
-    pretrained = partial(read_vectors, vectors) if vectors else None
-    report = train_classifier(corpus, description, settings, click.echo, pretrained)
+    if base:
+        from mkdocs_attention.training.fine_tuning import fine_tune
+
+        epochs = settings.epochs if _is_given("epochs") else None
+        report = fine_tune(corpus, description, settings, click.echo, base, epochs)
+    else:
+        from mkdocs_attention.training.run import train_classifier
+        from mkdocs_attention.training.vectors import read_vectors
+
+        pretrained = partial(read_vectors, vectors) if vectors else None
+        report = train_classifier(corpus, description, settings, click.echo, pretrained)
     save_checkpoint(report.files, out, force)
     click.echo(f"\nOn the test rows:\n\n{report.comparison}\n")
     click.echo(f"Wrote the model to {out}. Its card is {out / CARD}.")
+    click.echo(
+        "Its linear baseline is a model too. Name it under 'models' as: "
+        f"baseline: {(out / 'baseline').as_posix()}"
+    )
+
+
+def _is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+
+def _refuse_lstm_options(base: str) -> None:
+    if not base.strip():
+        raise AttentionError("--base needs a hub id or a folder.")
+    values = click.get_current_context().params
+    for option, (name, why) in LSTM_OPTIONS.items():
+        if values[name] != getattr(TrainingOptions, name, None):
+            raise AttentionError(f"{option} is for the LSTM, and cannot go with --base: {why}.")
 
 
 def _renaming(pairs: tuple[str, ...]) -> dict[str, str]:

@@ -18,6 +18,8 @@ SETTINGS = (
     "sentence_bert_config.json",
     "config_sentence_transformers.json",
     "config_setfit.json",
+    layout.TRAINING,
+    "splits.json",
     layout.INDEX,
     layout.ADAPTER_CONFIG,
     *layout.TOKENIZER_FILES,

@@ -10,6 +10,8 @@ from mkdocs_attention.models.transformer.folder import refuse_setfit, settings_i
 
 WEIGHTS, INDEX = "model.safetensors", "model.safetensors.index.json"
 ADAPTER_CONFIG, ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
+TRAINING = "mkdocs_attention.json"
+"""Beside a model from `train --base`: its threshold and results."""
 CHAT_TEMPLATE = "chat_template.jinja"
 TOKENIZER_FILES = (
     "tokenizer.json",

@@ -7,7 +7,14 @@ from tempfile import TemporaryDirectory
 
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.core.files import trying_to
-from mkdocs_attention.models.lstm.checkpoint import SETTINGS, WEIGHTS
+from mkdocs_attention.models import layout
+from mkdocs_attention.models.lstm.checkpoint import SETTINGS, VOCABULARY, WEIGHTS
+
+KINDS = {
+    SETTINGS: (WEIGHTS, VOCABULARY),
+    layout.TRAINING: ("config.json", layout.WEIGHTS, *layout.TOKENIZER_FILES),
+}
+"""For an LSTM and a fine-tuned encoder: the file that tells it, and its others."""
 
 
 def check_destination(folder: Path, force: bool) -> None:
@@ -16,7 +23,7 @@ def check_destination(folder: Path, force: bool) -> None:
         if folder.is_file():
             raise AttentionError(f"{folder} is a file. --out names a folder for the model.")
         if folder.is_dir() and any(folder.iterdir()):
-            if not any((folder / name).is_file() for name in (SETTINGS, WEIGHTS)):
+            if not any((folder / name).is_file() for name in (SETTINGS, WEIGHTS, layout.TRAINING)):
                 raise AttentionError(
                     f"{folder} holds files that are not a trained model. Choose a new folder."
                 )
@@ -39,6 +46,7 @@ def save_checkpoint(files: Mapping[str, bytes], folder: Path, force: bool) -> No
             if folder.exists():
                 shutil.copytree(folder, draft, symlinks=True)
             draft.mkdir(exist_ok=True)
+            _remove_model(draft)
             for name, content in files.items():
                 _write(draft, name, content)
             try:
@@ -48,6 +56,14 @@ def save_checkpoint(files: Mapping[str, bytes], folder: Path, force: bool) -> No
             finally:
                 if old.exists() and not folder.exists():
                     old.rename(folder)
+
+
+def _remove_model(draft: Path) -> None:
+    """One of another kind would leave files that are taken for the new one's."""
+    for sign, others in KINDS.items():
+        if (draft / sign).is_file():
+            for path in [path for pattern in (sign, *others) for path in draft.glob(pattern)]:
+                path.unlink(missing_ok=True)
 
 
 def _write(draft: Path, name: str, content: bytes) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs_attention.core.errors import AttentionError, SafeError, listing
 from mkdocs_attention.core.store import content_key
-from mkdocs_attention.core.tasks import GENERATION, SIMILARITY, TEXT_TO_TEXT
+from mkdocs_attention.core.tasks import CLASSIFICATION, GENERATION, SIMILARITY, TEXT_TO_TEXT
 from mkdocs_attention.models import layout
 from mkdocs_attention.models.adapter import Adapter, read_adapter
 from mkdocs_attention.models.digests import digest, has_digest, is_lfs_pointer
@@ -98,7 +98,12 @@ class FilesSource(Source):
         def contents() -> str:
             return "".join(source.contents(own) for source, own in parts)
 
-        return _load_transformer(folder, options, adapter, tokenizer, contents)
+        model = _load_transformer(folder, options, adapter, tokenizer, contents)
+        if not adapter and model.info.task == CLASSIFICATION:
+            from mkdocs_attention.models.transformer.trained import with_training
+
+            model.info = with_training(model.info, folder)
+        return model
 
     def _inside(self, top: Path) -> Path:
         return top / (self.options.subfolder or "")
