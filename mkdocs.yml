@@ -42,6 +42,7 @@ nav:
           - manual/models.md
           - manual/training.md
           - manual/fine-tuning.md
+          - manual/comparing.md
           - manual/scale.md
       - Sharing:
           - manual/publishing.md
@@ -84,6 +85,7 @@ plugins:
       bibliography: references.bib
       reveal: true
       models:
+        cautious: {source: demo, threshold: 0.1, positive: Relevant}
         gpt2: openai-community/gpt2
         screener:
           source: google/flan-t5-base

@@ -48,6 +48,7 @@ def follow(page, heading, folder):
     [
         ("index.md", "A first figure"),
         ("prose.md", ""),
+        ("comparing.md", "A first comparison"),
         ("editable.md", "A first one"),
         ("language.md", "The next token"),
         ("language.md", "A prompt makes a classifier"),

@@ -28,10 +28,21 @@ position: |
   model: demo
   corpus: demo
   documents: all
-metrics: |
-  model: demo
-  corpus: demo
-  documents: all
+metrics:
+  - |
+    model: demo
+    corpus: demo
+    documents: all
+  - |
+    model: [cautious, demo]
+    corpus: demo
+    documents: all
+    caption: The demo model with a threshold of 10%, and without.
+  - |
+    model: demo
+    corpus: demo
+    documents: all
+    by: reason
 probabilities: |
   model: demo
   corpus: demo

@@ -82,9 +82,10 @@ def gallery() -> str:
         "fictional and model-labelled.\n"
     )
     for name in IDIOMS:
-        block = f"```attention\nidiom: {name}\n{examples[name]}"
         page += f"\n## `{name}`\n\n{load_idiom(name).help}\n\n"
-        page += f"````markdown\n{block}```\n````\n\n{block}reveal: false\n```\n"
+        own = [examples[name]] if isinstance(examples[name], str) else examples[name]
+        blocks = (f"```attention\nidiom: {name}\n{keys}" for keys in own)
+        page += "\n".join(f"````markdown\n{b}```\n````\n\n{b}reveal: false\n```\n" for b in blocks)
     return page
 
 

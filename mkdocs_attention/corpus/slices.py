@@ -81,7 +81,9 @@ def _by_name(column: str, cells: Sequence[str]) -> Slices:
     if len(kept) > MOST_SLICES:
         kept = [folded for folded in kept[: MOST_SLICES - 1] if spellings[folded].total() > 1]
         if not kept:
-            raise SafeError("No two documents share a value of that column.", key="by")
+            if all(listed.values()):
+                raise SafeError("No two of these documents share a value of the column in 'by'.")
+            return _by_presence(column, [bool(listed[cell]) for cell in cells])
     named, blank = {own: spellings[own].most_common(1)[0][0] for own in kept}, f"no {column}"
     found = ([named.get(folded, OTHERS) for folded in listed[cell]] or [blank] for cell in cells)
     notes = []
@@ -125,7 +127,8 @@ def _name_values(values: Sequence[Value]) -> tuple[dict[Value, str], list[str]]:
         return dict(zip(values, map("-".join, parts), strict=True)), []
     edges, is_whole = _edges(firsts), all(own == int(own) for own in firsts)
     between = (f"{_number(low)} to {_number(high - is_whole)}" for low, high in pairwise(edges))
-    ranges = [f"under {_number(edges[0])}", *between, f"{_number(edges[-1])} and over"]
+    lowest = f"up to {_number(edges[0] - 1)}" if is_whole else f"under {_number(edges[0])}"
+    ranges = [lowest, *between, f"from {_number(edges[-1])}"]
     notes = [] if is_whole else ["A range holds its lower end, and not its upper."]
     return {value: ranges[bisect_right(edges, value[0])] for value in values}, notes
 

@@ -9,6 +9,8 @@ from mkdocs_attention.figures.parts import Line, Part, Stack, Styled, Tabular
 
 MOST_UNSCROLLED = 4
 """So many columns fit a phone."""
+Estimates = Mapping[str, Estimate | None]
+"""By the key of a measure. None where there is nothing to count."""
 
 
 @dataclass(frozen=True)
@@ -33,21 +35,26 @@ class Measure:
         joint = " to " if signed or estimate.low < 0 else "–"
         return joint.join(self.number(end, signed) for end in (estimate.low, estimate.high))
 
-    def cell(self, estimate: Estimate | None, signed: bool = False) -> Line:
-        """A `signed` one is a difference, which stands out if its interval leaves out zero."""
-        if estimate is None:
-            return Line([Styled("none", "quiet")])
-        value = Styled(self.value(estimate, signed), "strong" * (signed and is_clear(estimate)))
-        return Line([value, " ", Styled(self.interval(estimate, signed), "interval")])
+    def cells(self, column: Sequence[Estimates], signed: bool) -> list[Line]:
+        """`signed` ones are differences, which stand out where their intervals leave out zero."""
+        found = [row.get(self.key) for row in column]
+        width = max((len(self.interval(own, signed)) for own in found if own), default=0)
+
+        def cell(own: Estimate) -> Line:
+            value = Styled(self.value(own, signed), "strong" * (signed and is_clear(own)))
+            # Spaces as wide as digits keep the values in line.
+            interval = self.interval(own, signed).rjust(width, "\N{FIGURE SPACE}")
+            return Line([value, " ", Styled(interval, "interval")])
+
+        return [
+            cell(own) if own else Line([Styled("none" * (self.key in row), "quiet")])
+            for own, row in zip(found, column, strict=True)
+        ]
 
     def words(self, estimate: Estimate | None, signed: bool = False) -> str:
         if estimate is None:
             return "none"
         return f"{self.value(estimate, signed)} ({self.interval(estimate, signed)})"
-
-
-Estimates = Mapping[str, Estimate | None]
-"""By the key of a measure. None where there is nothing to count."""
 
 
 @dataclass(frozen=True)
@@ -66,17 +73,19 @@ def is_clear(lead: Estimate) -> bool:
     return lead.low > 0 or lead.high < 0
 
 
-def estimate_table(heading: str, measures: Sequence[Measure], rows: Sequence[Scored]) -> Part:
-    """A line for each row, and then one for each row's `leads`."""
+def estimate_table(
+    heading: str, measures: Sequence[Measure], rows: Sequence[Scored], *, signed: bool = False
+) -> Part:
+    """A line for each row, and then one for each row's `leads`. `signed` rows are differences."""
     counted = list(dict.fromkeys(name for row in rows for name in row.counts))
-
-    def line(name: str, counts: Mapping[str, str], found: Estimates, signed: bool) -> list[Line]:
-        cells = (own.cell(found[own.key], signed) if own.key in found else "" for own in measures)
-        texts = [name, *(counts.get(column, "") for column in counted), *cells]
-        return [Line(text) if isinstance(text, str) else text for text in texts]
-
-    lines = [line(row.name, row.counts, row.estimates, False) for row in rows]
-    lines += (line(f"{rows[0].name} − {r.name}", {}, r.leads, True) for r in rows if r.leads)
+    leads = [Scored(f"{rows[0].name} − {row.name}", row.leads) for row in rows if row.leads]
+    lines: list[list[str | Line]] = []
+    for group, is_signed in ((rows, signed), (leads, True)):
+        columns = (own.cells([row.estimates for row in group], is_signed) for own in measures)
+        for at, (row, *cells) in enumerate(zip(group, *columns, strict=True)):
+            is_repeat = at > 0 and group[at - 1].name == row.name
+            name = Line([Styled(row.name, "quiet")]) if is_repeat else row.name
+            lines.append([name, *(row.counts.get(column, "") for column in counted), *cells])
     table = Tabular([heading, *counted, *(own.title for own in measures)], lines)
     return Stack([table], "scroll") if len(table.headings) > MOST_UNSCROLLED else table
 

@@ -82,7 +82,7 @@ def interval_chart(blocks: Sequence[Block], label: str) -> Picture:
 
 
 class _Frame:
-    """A pane's place across the picture. Its axis runs from one round value to another."""
+    """A pane's place across the picture, and its axis."""
 
     def __init__(self, pane: Pane, place: int, count: int) -> None:
         self._pane = pane
@@ -91,19 +91,20 @@ class _Frame:
         found = [own for band in pane.estimates for own in band if own]
         ends = [end for own in found for end in (own.low, own.value, own.high)]
         ends += [] if pane.reference is None else [pane.reference]
-        low, high, most = min(ends, default=0), max(ends, default=1), 4 if count == 1 else 3
-        for step in STEPS:
+        low, high, most = min(ends, default=0), max(ends, default=1), 4.4 if count == 1 else 3.2
+        step = next(own for own in STEPS if high - low <= most * own)
+        # An end goes on to a round value that is near, or that is needed to make two.
+        first, last = ceil(low / step - 0.25), floor(high / step + 0.25)
+        if first >= last:
             first, last = floor(low / step + 1e-9), ceil(high / step - 1e-9)
-            if last - first <= most:
-                break
         if first == last:
             first, last = (first - 1, last) if high > 0 else (first, last + 1)
         self._ticks = [round(n * step, 2) for n in range(first, last + 1)]
+        self._low, self._high = min(low, self._ticks[0]), max(high, self._ticks[-1])
         self._places = 1 if step in (0.1, 0.2, 0.5) else 0 if step == 1 else 2
 
     def x(self, value: float) -> Share:
-        low, high = self._ticks[0], self._ticks[-1]
-        return Share(self._left + self._width * (value - low) / (high - low))
+        return Share(self._left + self._width * (value - self._low) / (self._high - self._low))
 
     def axis(self, bottom: float) -> Iterator[Shape]:
         pane = self._pane

@@ -1,31 +1,48 @@
-"""How good the model is: on the block's documents, or else by its card."""
+"""How good models are: on the block's documents, or else by their cards."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from mkdocs_attention.core.errors import AttentionError, SafeError
-from mkdocs_attention.core.keys import Flag, key
-from mkdocs_attention.core.results.scores import Estimate, macro_f1, proportion
+from mkdocs_attention.core.errors import SafeError, blaming
+from mkdocs_attention.core.keys import Flag, Text, key
 from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT, WITH_CLASSES
-from mkdocs_attention.figures import numbers
-from mkdocs_attention.figures.parts import Data, Line, Part, Stack, Styled, Tabular
-from mkdocs_attention.figures.prompts import Unanswered
-from mkdocs_attention.figures.table import Cell, Table
-from mkdocs_attention.idioms.base import Idiom, Scope, View, always
+from mkdocs_attention.corpus.classes import spelled_as, unlike_classes
+from mkdocs_attention.figures.estimates import estimate_table
+from mkdocs_attention.figures.facets import Level, in_turn
+from mkdocs_attention.figures.intervals import comparison_chart
+from mkdocs_attention.figures.parts import (
+    Controls,
+    Data,
+    Line,
+    Panels,
+    Part,
+    Picker,
+    SmallPrint,
+    Stack,
+)
+from mkdocs_attention.figures.table import Table
+from mkdocs_attention.idioms.base import Fact, Idiom, Scope, View, always
 from mkdocs_attention.idioms.confusion import check_classes, confusion
-from mkdocs_attention.idioms.statistics.audit import MEASURES, Audit
-from mkdocs_attention.idioms.subject import CASES, Subject, unfair_splits
+from mkdocs_attention.idioms.scoring import wording
+from mkdocs_attention.idioms.scoring.contest import COLUMNS, Contest, add_named
+from mkdocs_attention.idioms.scoring.entries import ScoredDocuments, card_contest, merged_cards
+from mkdocs_attention.idioms.scoring.slices import SlicedContest
+from mkdocs_attention.idioms.subject import CASES, Subject
 
-COLUMNS = ("measure", "class", "predicted", "value", "low", "high")
+THIS_MODEL = "This model"
 
 
 @dataclass(frozen=True)
 class MetricsOptions:
     include_training: bool = key(Flag(), "Count training and validation documents too.", False)
+    by: str | None = key(
+        Text(),
+        "A column, to score each slice of it. `abstract` parts those with one from the rest.",
+    )
 
 
 def check(subject: Subject, options: MetricsOptions) -> None:
+    first = subject.models[0], subject.info(subject.models[0]).labels
     for model in subject.models:
         if (info := subject.info(model)).task not in WITH_CLASSES:
             advice = " Give it a 'prompt' and 'labels'." * (info.task in (GENERATION, TEXT_TO_TEXT))
@@ -35,163 +52,143 @@ def check(subject: Subject, options: MetricsOptions) -> None:
                 key="idiom",
             )
         check_classes(info.labels)
+        # Each may have classes that no document is labelled with, but they must share a choice.
+        shared = set(spelled_as(info.labels, first[1]).values()).intersection(first[1])
+        if subject.count and len(shared) < min(2, len(info.labels), len(first[1])):
+            raise unlike_classes(first, (model, info.labels))
+    if options.by is not None and not subject.count:
+        raise SafeError("A card has no slices, so 'by' needs 'documents'.", key="by")
+
+
+def published(subject: Subject, options: MetricsOptions) -> dict[str, Iterable[str]]:
+    """Slices list no document."""
+    return {} if options.by else {"titles": (case.id for case in subject.cases(subject.models[0]))}
 
 
 def draw(scope: Scope[MetricsOptions]) -> View:
-    return _of_documents(scope) if scope.subject.count else _of_card(scope)
+    return _of_documents(scope) if scope.subject.count else _of_cards(scope)
 
 
 def _of_documents(scope: Scope[MetricsOptions]) -> View:
-    audit, unanswered = None, Unanswered()
-    tally: Counter[str] = Counter()
-    subject = scope.subject
-    unfair = unfair_splits(subject.asked_splits, scope.options.include_training)
-    # What one model has seen is left out for all, so that they are scored on the same rows.
-    for case, split in zip(subject.cases(scope.series.model), subject.splits(), strict=True):
-        if case.correct is None and case.truth and case.score is not None:
-            raise SafeError(
-                "To score a reranker, gold labels must name its two classes. Rename them with the "
-                "corpus's 'label_map' or the model's 'labels'."
-            )
-        if case.correct is None:
-            tally["unlabelled"] += 1
-        elif split in unfair:
-            tally[f"left out {split}"] += 1
-        else:
-            audit = audit or Audit(list(case.probabilities), case.multi_label)
-            if {*(case.truth or ()), *case.probabilities} != set(audit.labels):
-                raise AttentionError(f"Document '{case.id}' has other classes than the first.")
-            audit.add(case)
-            unanswered.add(case)
-            tally[case.split] += 1
-            if len(case.chunks) > 1:
-                tally["chunked"] += 1
-    whose = "the model" if len(subject.models) == 1 else "one of the models"
-    if audit is None:
-        subject.require_labels()
-        cause = (
-            f"{whose.capitalize()} was trained on every labelled document here, or chosen by it; "
-            "'include_training: true' counts them all the same."
-            if tally["left out train"] or tally["left out val"]
-            else "No document here has both a gold label and a prediction."
-        )
-        raise SafeError(cause, key="documents")
-    remarks = {
-        "unlabelled": "Left out: {} without a label.",
-        "left out train": f"Left out: {{}} that {whose} was trained on.",
-        "left out val": f"Left out: {{}} that steered the training of {whose}.",
-        "train": "These include {} that the model was trained on, which flatters it.",
-        "chunked": "Read in chunks, with their probabilities averaged: {}.",
-        "val": "These include {} that steered its training.",
-    }
+    subject, by = scope.subject, scope.options.by
+    scored = ScoredDocuments(subject, scope.options.include_training)
+    contest, several = scored.contest(scope.target), len(subject.models) > 1
+    invented = "Counts on invented documents say nothing of a model's quality."
+    flattery = scored.rows.flattery
+    parts: list[Part | None] = [
+        *(Line(text, "warning") for text in [invented] * bool(subject.notice) + flattery),
+        *(own.line(subject.whose(model)) for model, own in scored.unanswered.items()),
+        None if several else wording.headline(contest),
+        wording.summary(contest, of_all=several),
+    ]
+    notes = [note for note in scored.rows.notes if note not in flattery]
+    if by is None:
+        facts, table = contest.facts(), Table(("model", *COLUMNS), list(contest.records()))
+        parts += [Stack(_compared(contest), "section")] if several else []
+        parts.append(_matrices(contest, len(subject.models)))
+    else:
+        with blaming("by"):
+            sliced = SlicedContest(contest, subject.slices(by, scored.rows.kept))
+        facts = sliced.facts() | contest.facts()
+        table = Table(("slice", "model", *COLUMNS), list(sliced.records()))
+        parts += sliced.parts()
+        notes += sliced.notes
+    parts.append(_small_print([*notes, *wording.methods(contest)]))
+    return View(Data(table, Stack(parts)), facts)
+
+
+def _of_cards(scope: Scope[MetricsOptions]) -> View:
+    subject, facts = scope.subject, dict[str, Fact]()
+    cards = [card_contest(model, subject.info(model), scope.target) for model in subject.models]
+    for card in cards:
+        own = _as_this_model(card).facts()
+        add_named(own, {"macro-f1": own["macro-f1"]}, THIS_MODEL)  # Even with no baseline.
+        facts = facts or dict(own)
+        add_named(facts, own, card.first.name)
+    if merged := merged_cards(cards):
+        return View(_card(merged, len(cards)), facts)
+    apart = "These models were tested on different documents, so their scores do not compare."
+    levels = [Level({}, _card(card, 1), card.first.name) for card in cards]
+    return View(Stack([Line(apart, "warning"), *in_turn(levels)]), facts)
+
+
+def _as_this_model(contest: Contest) -> Contest:
+    return replace(
+        contest, entrants=[replace(contest.first, name=THIS_MODEL), *contest.entrants[1:]]
+    )
+
+
+def _card(contest: Contest, models: int) -> Part:
+    """The first so many entrants are the block's models, and the rest their baselines."""
+    card = contest.first.info.card
     notes = [
-        remark.format(numbers.counted(tally[name], "document"))
-        for name, remark in remarks.items()
-        if tally[name]
+        f"Held-out results, on the {card.split} split, from each text's first window.",
+        card.data,
     ]
-    warning = "Counts on invented documents say nothing of a model's quality."
-    parts = [
-        Line(warning, "warning") if subject.notice else None,
-        unanswered.line(),
-        *_body(audit, notes),
-    ]
-    rows, facts = list(_rows(audit)), _facts(audit)
-    if (share := unanswered.mean) is not None:
-        rows.append(("unanswered", None, None, share, None, None))
-        facts["unanswered"] = share
-    return View(Data(Table(COLUMNS, rows), Stack(parts)), facts)
-
-
-def _of_card(scope: Scope[MetricsOptions]) -> View:
-    info = scope.subject.info(scope.series.model)
-    if info.card.outdated:
-        raise SafeError("The model's card was made at another threshold: give 'documents'.")
-    if not info.card.confusion:
-        raise SafeError(
-            f"The model '{scope.series.model}' has no card of held-out results: give 'documents'."
+    if contest.entrants[models:] and contest.screens:
+        notes.append("Each baseline has a threshold of its own, set in the same way.")
+    if contest.entrants[1:]:
+        notes.append(
+            "A card keeps only counts, so the models' differences have no paired intervals."
         )
-    audit = Audit.from_card(info.labels, info.card.confusion, info.card.cut_short)
-    rivals = {"This model": audit} | {
-        baseline.name: Audit.from_card(info.labels, baseline.confusion)
-        for baseline in info.card.baselines
-    }
-    facts, rows = _facts(audit), list[list[str | Line]]()
-    for name, rival in rivals.items():
-        facts[f"macro-f1.{name}"] = macro_f1(rival.scores)
-        rows.append([name, _estimate(_accuracy(rival)), numbers.score(macro_f1(rival.scores))])
-    source = f"Held-out results, on the {info.card.split} split, from each text's first window. "
-    source += info.card.data
-    comparison = Tabular(["Model", "Accuracy", "Macro-F1"], rows)
-    names = {name: scope.series.model if rival is audit else name for name, rival in rivals.items()}
-    counted = [(names[name], *row) for name, rival in rivals.items() for row in _rows(rival)]
-    parts = [Line(source, "note"), *_body(audit, []), comparison]
-    return View(Data(Table(("model", *COLUMNS), counted), Stack(parts)), facts)
+    if models > 1:
+        parts = [
+            wording.summary(contest, of_all=True),
+            *_compared(contest),
+            _matrices(contest, models),
+        ]
+    else:
+        parts = [
+            wording.headline(contest),
+            wording.summary(contest, of_all=False),
+            _matrices(contest, 1),
+        ]
+        if contest.entrants[1:] or contest.first.ranked:
+            heading = Line("Beside its baselines", "heading") if contest.entrants[1:] else None
+            parts[-1] = Stack(parts[-1:], "section")
+            parts.append(Stack([heading, *_compared(_as_this_model(contest))], "section"))
+    parts.append(_small_print([*notes, *wording.methods(contest)]))
+    return Data(Table(("model", *COLUMNS), list(contest.records())), Stack(parts))
 
 
-def _body(audit: Audit, notes: list[str]) -> list[Part]:
-    accuracy = numbers.score(audit.correct / audit.documents)
-    headline = {
-        "Documents": f"{audit.documents:,}",
-        "All labels right" if audit.multi_label else "Accuracy": accuracy,
-        "Macro-F1": numbers.score(macro_f1(audit.scores)),
-        "Cut short": numbers.share(audit.cut_short / audit.documents),
-    }
-    tiles = [Stack([Line(value, "figure"), Line(name, "note")]) for name, value in headline.items()]
-    rows: list[list[str | Line]] = [
-        [label, f"{scores.support:,}", *(_estimate(getattr(scores, name)) for name in MEASURES)]
-        for label, scores in zip(audit.labels, audit.scores, strict=True)
-    ]
-    method = "Ranges are 95% Wilson intervals. A document is cut short if words were left unread."
-    return [
-        Stack(tiles, "facts"),
-        Tabular(["Class", "Count", "Precision", "Recall", "F1"], rows),
-        Line(" ".join([method, *notes]), "note"),
-        confusion(audit),
-    ]
+def _compared(contest: Contest) -> list[Part | None]:
+    rows = contest.rows
+    if contest.screens and contest.first.audit.verdicts:  # A card lacks its baselines'.
+        rows = [
+            replace(row, counts={"Threshold": wording.threshold_of(own), **row.counts})
+            for row, own in zip(rows, contest.entrants, strict=True)
+        ]
+    chart = comparison_chart(contest.measures, rows) if rows[1:] else None
+    return [estimate_table("Model", contest.measures, rows), chart]
 
 
-def _rows(audit: Audit) -> Iterator[Sequence[Cell]]:
-    """Each measure with its interval, and then the count in each cell of the matrix."""
-    for name, value in audit.summary.items():
-        yield name, None, None, value, None, None
-    if accuracy := _accuracy(audit):
-        yield "accuracy", None, None, accuracy.value, accuracy.low, accuracy.high
-    for (name, label), estimate in audit.estimates.items():
-        yield name, label, None, estimate.value, estimate.low, estimate.high
-    for label, counts in zip(audit.labels, audit.matrix, strict=True):
-        for column, count in zip(audit.columns, counts, strict=True):
-            yield "count", label, column, count, None, None
+def _matrices(contest: Contest, count: int) -> Part:
+    """Those of the first so many models."""
+    models = contest.entrants[:count]
+    sought = contest.sought if contest.screens else None
+    panels: Sequence[Part] = [confusion(e.audit, sought, e.name * (count > 1)) for e in models]
+    if count == 1:
+        return panels[0]
+    picker = Picker("model", "In detail", [own.name for own in models], evident=True)
+    return Stack([Controls([picker]), Panels("model", panels)], "section")
 
 
-def _accuracy(audit: Audit) -> Estimate | None:
-    return proportion(audit.correct, audit.documents)
-
-
-def _estimate(estimate: Estimate | None) -> Line:
-    if estimate is None:
-        return Line([Styled("none", "quiet")])
-    interval = f"{estimate.low:.2f}–{estimate.high:.2f}"
-    return Line([f"{numbers.score(estimate.value)} ", Styled(interval, "interval")])
-
-
-def _facts(audit: Audit) -> dict[str, float]:
-    return {
-        **audit.summary,
-        "mistakes": audit.documents - audit.correct,
-        "accuracy": audit.correct / audit.documents,
-        **{f"{name}.{label}": own.value for (name, label), own in audit.estimates.items()},
-    }
+def _small_print(notes: Iterable[str]) -> Part:
+    return SmallPrint([Line(note, "note") for note in notes if note])
 
 
 METRICS = Idiom(
     "Metrics",
-    "Precision, recall, F1 and the confusion matrix; without documents, from the model's card.",
+    "Scores with intervals and the confusion matrix, for one model or several; without documents, "
+    "from the model's card.",
     MetricsOptions,
     needs=always(CASES),
     draw_block=draw,
     check=check,
     scores=True,
-    repeats="model",
+    seeks=True,
+    repeats="once",
     publishes="titles",
+    published=published,
     needs_documents=False,
 )

@@ -1,6 +1,7 @@
 """The keys `target` and `against`, checked against a block's models, methods and idioms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mkdocs_attention.analyses.kinds import Probe
 from mkdocs_attention.analyses.tasks.registry import task_for
@@ -8,6 +9,7 @@ from mkdocs_attention.core.errors import AttentionError, SafeError, blaming, unk
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.targets import Aim
 from mkdocs_attention.core.tasks import GENERATION, REGRESSION, TEXT_TO_TEXT, WITH_CLASSES
+from mkdocs_attention.corpus.classes import spelled_as
 from mkdocs_attention.idioms.subject import Subject
 from mkdocs_attention.site.spec import Spec
 
@@ -21,6 +23,8 @@ def targets_of(spec: Spec, subject: Subject, aim: Aim) -> Sequence[str | None]:
         return (None,)
     with blaming(key := "target" if asked else "against"):
         aimed = _aimed_models(spec, subject, aim, key)
+        if all(idiom.seeks for idiom, _ in spec.idioms.values()):
+            aimed = [_respelled(info, aimed[0]) for info in aimed]
         return _named(asked, aimed) if asked else (None,)
 
 
@@ -44,6 +48,11 @@ def _aimed_models(spec: Spec, subject: Subject, aim: Aim, key: str) -> list[Mode
         f"'{subject.series[0].method}' is the same for every {noun}, so it takes no '{key}'. For "
         f"weights for and against a {noun}, try 'method: occlusion'."
     )
+
+
+def _respelled(info: ModelInfo, first: ModelInfo) -> ModelInfo:
+    """An idiom that seeks a class matches the models' spellings of it."""
+    return replace(info, labels=tuple(spelled_as(info.labels, first.labels).values()))
 
 
 def _named(asked: Sequence[str], models: Sequence[ModelInfo]) -> Sequence[str]:

@@ -13,7 +13,7 @@ NUMBER = "number"
 """The figure's number, which is its page's to give."""
 SHARES = (
     *("cut-short", "first", "last", "held", "error", "neighbours", "variance"),
-    *("unanswered", "on-prompt"),
+    *("unanswered", "on-prompt", "reading-saved"),
     *("previous", "self", "next", "special", "sink"),
 )
 SCORES = ("accuracy", "macro-f1", "precision", "recall", "f1")

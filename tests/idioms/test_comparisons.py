@@ -140,17 +140,15 @@ def trained(site):
 
 
 def scored(site, **keys):
+    """How many documents each model's matrix lists. They must be the same ones."""
     drawn = site.figure(idiom="metrics", **keys)
-    tiles = drawn.select(".attention-facts > :first-child .attention-figure")
     listed = [
-        {quiet.text.strip() for quiet in section.select(".attention-list > :not(:first-child)")}
-        for section in drawn.select(".attention-section > .attention-stack")
+        {row.text.split()[-1] for row in panel.select(".attention-list > :not(:first-child)")}
+        for panel in drawn.select("[data-when^=model]")
     ]
-    assert listed and list(map(len, listed)) == [int(tile.text) for tile in tiles]
-    assert all(
-        {row.split()[-1] for row in own} == {r.split()[-1] for r in listed[0]} for own in listed
-    )
-    return [int(tile.text) for tile in tiles]
+    assert listed and all(own == listed[0] for own in listed)
+    assert f"on the same {len(listed[0])} documents" in drawn.text
+    return list(map(len, listed))
 
 
 @pytest.mark.parametrize("models", [["mine", "lexicon"], ["lexicon", "mine"]])

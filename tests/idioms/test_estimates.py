@@ -45,12 +45,16 @@ def test_a_dot_and_its_line_stand_where_the_ticks_say(ends):
     def across(mark, name):
         return float(mark.get(name, "0").rstrip("%")) / 100
 
-    ticks = [float(tick.text.replace("−", "-")) for tick in chart.select("text.small")]
-    assert 2 <= len(ticks) <= 5
+    labels = chart.select("text.small")
+    ticks = [float(tick.text.replace("−", "-")) for tick in labels]
+    assert 2 <= len(ticks) <= 6
+    start, length = across(labels[0], "x"), across(labels[-1], "x") - across(labels[0], "x")
     line, span = chart.select_one("rect.faded"), ticks[-1] - ticks[0]
     places = (
         across(line, "x"),
         across(chart.circle, "cx"),
         across(line, "x") + across(line, "width"),
     )
-    assert [ticks[0] + span * place for place in places] == pytest.approx(ends, abs=span / 500)
+    assert all(-0.001 <= place <= 1.001 for place in places)
+    read = [ticks[0] + span * (place - start) / length for place in places]
+    assert read == pytest.approx(ends, abs=span / 100)

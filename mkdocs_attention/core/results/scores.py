@@ -44,11 +44,13 @@ class ClassScores:
 
     @property
     def f1(self) -> Estimate | None:
-        # F1 is not a proportion, but it rises with one: hits among all that are not true negatives.
         overlap = proportion(self.hits, self.support + self.false_alarms)
-        if overlap is None:
-            return None
-        return Estimate(*(2 * x / (1 + x) for x in (overlap.value, overlap.low, overlap.high)))
+        return overlap and f1_from(overlap)
+
+
+def f1_from(overlap: Estimate) -> Estimate:
+    """F1 is not a proportion, but it rises with one: hits among all that are not true negatives."""
+    return Estimate(*(2 * x / (1 + x) for x in (overlap.value, overlap.low, overlap.high)))
 
 
 def class_scores(confusion: Sequence[Sequence[int]]) -> list[ClassScores]:

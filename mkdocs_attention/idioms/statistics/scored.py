@@ -1,7 +1,7 @@
 """The documents on which a block's models may fairly be scored."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
 
 from mkdocs_attention.core.errors import SafeError
@@ -14,7 +14,13 @@ class ScoredRows:
     """What one model has seen, or cannot be scored on, is left out for all, so that they are
     scored on the same rows. Only a flag is kept for each document."""
 
-    def __init__(self, subject: Subject, include_training: bool) -> None:
+    def __init__(
+        self,
+        subject: Subject,
+        include_training: bool,
+        visit: Callable[[Sequence[Case]], object] = len,
+    ) -> None:
+        """`visit` is given each document that counts, under every model."""
         self._subject = subject
         self._tally: Counter[str] = Counter()
         self.kept: list[bool] = []
@@ -24,6 +30,8 @@ class ScoredRows:
             subject.splits(), *map(subject.cases, subject.models), strict=True
         ):
             self.kept.append(self._counts(cases, split, split in unfair))
+            if self.kept[-1]:
+                visit(cases)
         self.count = sum(self.kept)
         if not self.count:
             raise self._none_left()
@@ -34,19 +42,42 @@ class ScoredRows:
     @property
     def notes(self) -> list[str]:
         """Sentences on what was left out, and on what may flatter a model."""
+        return list(self._remarks().values())
+
+    @property
+    def flattery(self) -> list[str]:
+        """The one among them, if any, that changes what the scores mean."""
+        return [remark for name, remark in self._remarks().items() if name == "train"]
+
+    def _remarks(self) -> dict[str, str]:
         remarks = {
-            "unlabelled": "Left out: {} without a label.",
-            "left out train": f"Left out: {{}} that {self._whose} was trained on.",
-            "left out val": f"Left out: {{}} that steered the training of {self._whose}.",
-            "train": f"These include {{}} that {self._whose} was trained on, which flatters it.",
-            "chunked": "Read in chunks, with their probabilities averaged: {}.",
-            "val": "These include {} that steered its training.",
+            "unlabelled": "Left out: # without a label.",
+            "left out train": f"Left out: # that {self._whose} was trained on.",
+            "left out val": f"Left out: # that steered the training of {self._whose}.",
+            "train": f"These include # that {self._whose} was trained on, which flatters it.",
+            "chunked": "Read in chunks, with their probabilities averaged: #.",
+            "val": "These include # that steered its training.",
         }
-        return [
-            remark.format(numbers.counted(self._tally[name], "document"))
+        if lender := self._lender:
+            for split, name in (("train", "training"), ("val", "validation")):
+                where = f"# from the {name} split of '{lender}'."
+                remarks |= {
+                    f"left out {split}": f"Left out: {where}",
+                    split: f"These include {where}",
+                }
+        return {
+            name: remark.replace("#", numbers.counted(self._tally[name], "document"), 1)
             for name, remark in remarks.items()
             if self._tally[name]
+        }
+
+    @property
+    def _lender(self) -> str:
+        """Whose the splits are, if every model that has any only borrows them."""
+        lenders = [
+            own.lender for own in map(self._subject.info, self._subject.models) if own.splits
         ]
+        return lenders[0] if lenders and all(lenders) else ""
 
     @property
     def _whose(self) -> str:
@@ -68,10 +99,11 @@ class ScoredRows:
 
     def _none_left(self) -> SafeError:
         self._subject.require_labels()
-        cause = (
-            f"{self._whose.capitalize()} was trained on every labelled document here, or chosen by "
-            "it; 'include_training: true' counts them all the same."
-            if self._tally["left out train"] or self._tally["left out val"]
-            else "No document here has both a gold label and a prediction."
-        )
+        cause = "No document here has both a gold label and a prediction."
+        if self._tally["left out train"] or self._tally["left out val"]:
+            seen = f"{self._whose.capitalize()} was trained on every labelled document here"
+            seen += ", or chosen by it"
+            if lender := self._lender:
+                seen = f"No labelled document here is held out from '{lender}'"
+            cause = f"{seen}; 'include_training: true' counts them all the same."
         return SafeError(cause, key="documents")

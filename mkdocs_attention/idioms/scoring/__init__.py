@@ -1,0 +1,1 @@
+"""The views of `metrics`, and the numbers behind them."""
