@@ -44,6 +44,8 @@ nav:
           - manual/fine-tuning.md
           - manual/comparing.md
           - manual/scale.md
+      - Audits:
+          - manual/shortcuts.md
       - Sharing:
           - manual/publishing.md
           - manual/addresses.md
@@ -87,6 +89,7 @@ plugins:
       models:
         cautious: {source: demo, threshold: 0.1, positive: Relevant}
         gpt2: openai-community/gpt2
+        marks: site_src/data/rationales.jsonl
         screener:
           source: google/flan-t5-base
           prompt: |-

@@ -58,6 +58,8 @@ def follow(page, heading, folder):
         ("models.md", "From scikit-learn"),
         ("models.md", "From your own torch module"),
         ("models.md", "From explanations computed elsewhere"),
+        ("shortcuts.md", "Try one edit on many documents"),
+        ("shortcuts.md", "Compare methods with people's reasons"),
         ("publishing.md", "To GitHub Pages"),
     ],
 )
@@ -67,7 +69,9 @@ def test_a_walk_through_ends_in_a_figure(page, heading, tmp_path):
         (tmp_path / "mkdocs.yml").unlink()
     follow(page, heading, tmp_path)
     build(load_config(str(tmp_path / "mkdocs.yml"), strict=True))
-    assert parse((tmp_path / "site/index.html").read_text()).select("figure [data-weight]")
+    assert parse((tmp_path / "site/index.html").read_text()).select(
+        "figure [data-weight], figure [data-tip]"
+    )
 
 
 def test_the_python_and_terminal_examples(tmp_path):

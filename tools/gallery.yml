@@ -56,6 +56,17 @@ faithfulness: |
   corpus: demo
   documents: all
   method: [attention, occlusion]
+plausibility: |
+  model: sst2
+  rationale: marks
+  documents: all
+  method: [attention, occlusion]
+  caption: Against model-labelled rationales of twelve invented reviews.
+edits: |
+  model: demo
+  corpus: demo
+  documents: {prediction: Not Relevant}
+  prepend: Randomized controlled trial.
 matrix: |
   model: t5
   text: "translate English to French: The doctors tested a new treatment on white mice."

@@ -107,7 +107,7 @@ class Idiom(Generic[Options]):
     seeks: bool = False
     """Whether `target` names a class that it looks for, whatever the method."""
     tallies: bool = False
-    """Whether `draw_block` reads just `explanations()`, and keeps numbers from every document."""
+    """Whether `draw_block` reads just what it `needs`, and keeps numbers from every document."""
     reads_chunks: bool = False
     """Whether it reads a long text to its end, unless the block says."""
     assets: tuple[str, ...] = ()

@@ -21,6 +21,8 @@ IDIOMS = {
     "probabilities": "probabilities:PROBABILITIES",
     "chunks": "chunks:CHUNKS",
     "faithfulness": "faithfulness:FAITHFULNESS",
+    "plausibility": "plausibility:PLAUSIBILITY",
+    "edits": "edits.idiom:EDITS",
     "matrix": "output_matrix:MATRIX",
     "node-link": "inside.links:NODE_LINK",
     "heads": "inside.heads:HEADS",

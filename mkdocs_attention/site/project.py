@@ -19,6 +19,7 @@ from mkdocs_attention.site.discretion import public_part, with_corpus_in_hand
 from mkdocs_attention.site.documents import Collection, CorpusCollection, enriched
 from mkdocs_attention.site.drawing import BlockDrawing
 from mkdocs_attention.site.model_keys import share_keys
+from mkdocs_attention.site.rationales import Rationales
 from mkdocs_attention.site.settings import parse_settings
 from mkdocs_attention.site.spec import Spec
 from mkdocs_attention.site.subject import BlockSubject
@@ -65,7 +66,8 @@ class Project:
 
     def unstored_models(self) -> list[str]:
         """Those of the models in use whose results last only as long as the process."""
-        return [*{name: 0 for (name, _), handle in self._handles.items() if not handle.is_stored}]
+        names = (name for (name, _), handle in self._handles.items() if not handle.is_stored)
+        return list(dict.fromkeys(names))
 
     def subject(self, spec: Spec) -> BlockSubject:
         with blaming("model"):
@@ -76,11 +78,18 @@ class Project:
             if own:
                 settings[name] = parse_model({**settings[name].written(), **own})
         explainers = [self._explainer(name, settings[name], own) for name, own in shares.items()]
-        return BlockSubject(spec, explainers, self._collection(spec, explainers))
+        with blaming("rationale"):
+            named = _rationale(spec)
+            rationales = Rationales.in_file(self.explainer(named)) if named else None
+        collection = self._collection(spec, explainers, rationales)
+        if collection and rationales:
+            collection.documents = rationales.covered(collection.documents)
+        return BlockSubject(spec, explainers, collection, rationales)
 
     def _default_model(self, spec: Spec) -> str:
         """A block that reads no results need not choose among models, nor load one of them."""
-        keys, models = spec.keys, self.settings.models
+        keys = spec.keys
+        models = [name for name in self.settings.models if name != _rationale(spec)]
         if any(idiom.needs(options) for idiom, options in spec.idioms.values()):
             return _only("model", models)
         # A query may ask what a model predicts, and an imported file holds documents.
@@ -137,7 +146,8 @@ class Project:
                 yield
                 return
             except AttentionError as error:
-                entry = f"The {noun} '{name}'" + " in the settings" * (as_set and name != "demo")
+                where = " in the settings" if as_set and name != "demo" else ""
+                entry = f"The {noun} '{name}'{where}"
                 public = f"{entry}: {cause}" if (cause := public_part(error)) else None
                 if holds_documents:
                     key = f": see its '{error.key}'" if error.key in options else ""
@@ -147,7 +157,9 @@ class Project:
                 )
         raise copy(self._faults[known])
 
-    def _collection(self, spec: Spec, explainers: Sequence[Explainer]) -> Collection | None:
+    def _collection(
+        self, spec: Spec, explainers: Sequence[Explainer], rationales: Rationales | None
+    ) -> Collection | None:
         keys = spec.keys
         given = [key for key in ("document", "documents", "text") if getattr(keys, key) is not None]
         if len(given) > 1:
@@ -161,17 +173,30 @@ class Project:
                 raise AttentionError("Say what to show, with 'document', 'documents' or 'text'.")
             return None
         with blaming("corpus"):
-            if isinstance(explainers[0], ImportedExplainer) and not keys.corpus:
-                return self._imported_collection(explainers[0], explainers[1:])
-            name = keys.corpus or _only("corpus", self.settings.corpora)
+            files = [own for own in explainers if isinstance(own, ImportedExplainer)]
+            files += [rationales.file] if rationales else []
+            corpora = list(self.settings.corpora)
+            if files and not keys.corpus:
+                if files[0] is explainers[0]:
+                    return self._imported_collection(files[0], explainers)
+                if not (corpora := [name for name in corpora if self._shares(name, files[0])]):
+                    return Collection(files[0].documents(), files[0].name)
+            name = keys.corpus or _only("corpus", corpora)
             return CorpusCollection(self.corpus(name), name)
 
+    def _shares(self, name: str, file: ImportedExplainer) -> bool:
+        """Whether a corpus has any of the file's documents, with a title or without."""
+        corpus = self.corpus(name)
+        with with_corpus_in_hand(()):
+            found = ((own, corpus.find(id)) for id, own in file.documents().items())
+            return any(other and own.passage.text in other.passage.text for own, other in found)
+
     def _imported_collection(
-        self, first: ImportedExplainer, others: Sequence[Explainer]
+        self, first: ImportedExplainer, explainers: Sequence[Explainer]
     ) -> Collection:
         """The file's own documents. Where no model runs, a site's only corpus lends its labels."""
         documents, corpora = first.documents(), list(self.settings.corpora)
-        if len(corpora) == 1 and all(isinstance(other, ImportedExplainer) for other in others):
+        if len(corpora) == 1 and all(isinstance(own, ImportedExplainer) for own in explainers):
             corpus = self.corpus(corpora[0])
             with with_corpus_in_hand(()):
                 documents = enriched(documents, corpus)
@@ -194,9 +219,15 @@ def _entry(section: str, noun: str, name: str, entries: Mapping[str, T]) -> T:
     return entries[name]
 
 
-def _only(noun: str, entries: Mapping[str, object]) -> str:
+def _rationale(spec: Spec) -> str | None:
+    """The name of the file that an idiom scores the weights against."""
+    names = (getattr(options, "rationale", None) for _, options in spec.idioms.values())
+    return next(filter(None, names), None)
+
+
+def _only(noun: str, entries: Sequence[str]) -> str:
     if len(entries) == 1:
-        return next(iter(entries))
+        return entries[0]
     raise AttentionError(f"Say which {noun}: '{noun}' is one of {listing([*entries, 'demo'])}.")
 
 

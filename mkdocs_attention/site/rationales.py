@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from mkdocs_attention.core.errors import AttentionError, SafeError
 from mkdocs_attention.core.results.explanation import Explanation
-from mkdocs_attention.corpus.corpus import Corpus
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.engine.explainer import Explainer
 from mkdocs_attention.engine.imported import ImportedExplainer
@@ -36,11 +35,6 @@ class Rationales:
         # What was seen and not marked is no reason.
         spans = [(start + shift, end + shift) for start, end in [(0, len(line.text)), *line.spans]]
         return replace(line, text=text, spans=spans, weights=[0.0, *line.weights])
-
-    def fit(self, corpus: Corpus) -> bool:
-        """Whether any is of a document of this corpus."""
-        found = ((own, corpus.find(id)) for id, own in self.file.documents().items())
-        return any(other and own.passage.text in other.passage.text for own, other in found)
 
     def covered(self, documents: Iterable[Document]) -> list[Document]:
         """A query chooses among these, so that no method runs on the others."""

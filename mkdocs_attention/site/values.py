@@ -15,6 +15,7 @@ SHARES = (
     *("cut-short", "first", "last", "held", "error", "neighbours", "variance"),
     *("unanswered", "on-prompt", "reading-saved"),
     *("previous", "self", "next", "special", "sink"),
+    *("flip-rate", "unread"),
 )
 SCORES = ("accuracy", "macro-f1", "precision", "recall", "f1")
 _CHANGES = ("comprehensiveness", "sufficiency")

@@ -9,7 +9,7 @@ from PIL import Image
 from mkdocs_attention.idioms.registry import IDIOMS
 from mkdocs_attention.site.page import Page
 from mkdocs_attention.site.project import Project
-from tests.sites import Site
+from tests.sites import Site, line
 
 COLUMN = "3.3in"
 TEXTS = {
@@ -19,6 +19,10 @@ TEXTS = {
     "cjk": "这部电影不好看，但是演员很 great。「映画」は面白い！한국 영화 " * 3,
     "hindi": "हिन्दी फ़िल्म बहुत अच्छी है। " * 4,
 }
+_MARKED = {
+    "b": "The plot is dull and the cast is awful",
+    "c": "The cast is great but the plot is dull",
+}
 _SEVERAL = {"documents": "all"}
 _GPT2 = {"model": "gpt2", "text": "The keys to the cabinet"}
 GPT2_STORE = Path(__file__).with_name("gpt2_store")
@@ -27,6 +31,8 @@ _KEYS = {
     "heatmap": _SEVERAL | {"cell": "text-luminance"},
     "metrics": _SEVERAL,
     "position": _SEVERAL,
+    "edits": _SEVERAL | {"prepend": ["great", "awful"]},
+    "plausibility": _SEVERAL | {"rationale": "marks", "method": ["attention", "occlusion"]},
     **{name: {"model": "given", "document": "links"} for name in ("matrix", "node-link", "heads")},
     "image": {"model": "given", "document": "grid", "mode": ["soft", "hard"]},
     "states": {
@@ -59,6 +65,9 @@ def full_site(folder, **config):
     ]
     Image.radial_gradient("L").save(folder / "picture.png")
     site.write("given.jsonl", "\n".join(map(json.dumps, lines)))
+    marks = (line(text, [0, 0, 0, 1], id=id, probabilities={}) for id, text in _MARKED.items())
+    site.write("marks.jsonl", "\n".join(map(json.dumps, marks)))
+    site.settings["models"] |= {"marks": "marks.jsonl"}
     site.settings["models"] |= {"given": "given.jsonl", "gpt2": "openai-community/gpt2"}
     shutil.copytree(GPT2_STORE, site.store)
     return site

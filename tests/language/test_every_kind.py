@@ -25,11 +25,14 @@ QUERIES = {
     "by score": {"sort": "score"},
     "by confidence": {"sort": "confidence"},
 }
-VIEWS = {name: {"idiom": name} for name in IDIOMS if name not in (*IN_TEXT[:3], "image")}
+VIEWS = {
+    name: {"idiom": name} for name in IDIOMS if name not in (*IN_TEXT[:3], "image", "plausibility")
+}
+VIEWS["edits"] |= {"prepend": "fun"}
 VIEWS["ranking"] |= {"min_documents": 1}
 VIEWS |= {name: {"documents": query} for name, query in QUERIES.items()}
 INSIDE = {"matrix", "node-link", "heads", "states", "factors", "projection"}
-NO_CLASSES = {"metrics", "chunks", "correct"}
+NO_CLASSES = {"metrics", "edits", "chunks", "correct"}
 NO_CHANCES = NO_CLASSES | {"faithfulness", "by confidence"}
 WRITTEN = NO_CHANCES | {"by score", "states", "factors", "projection"}
 REFUSED = {
@@ -38,12 +41,12 @@ REFUSED = {
     "prompted": {"by score"},
     "entailment": {"by score"},
     "next token": NO_CLASSES | {"by score"},
-    "token contrast": NO_CLASSES | INSIDE | {"by score", "faithfulness", "study"},
+    "token contrast": NO_CLASSES | INSIDE | {"by score", "faithfulness"},
     "output": WRITTEN - {"states", "factors"},
     "generated": WRITTEN,
     "regression": NO_CHANCES | {"probabilities"},
     "reranker": {"metrics", "correct"},  # Its corpus has no labels.
-    "tagger": NO_CLASSES | INSIDE | {"by score", "study"},  # Those would ignore its target.
+    "tagger": NO_CLASSES | INSIDE | {"by score"},  # Those would ignore its target.
     "answerer": NO_CLASSES | {"by score"},
     "encoder": NO_CHANCES | {"probabilities"},
     "backbone": set(VIEWS) - INSIDE - {"study"},

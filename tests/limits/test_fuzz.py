@@ -109,6 +109,8 @@ def some_block(idiom, chance):
     free = ("unit", "window", "layout", "caption", "reveal", "download")
     keys |= some_keys((key for key in COMMON_KEYS if key.name in free), chance, 0.25)
     keys |= some_keys(load_idiom(idiom).keys, chance, 0.35)
+    if idiom == "plausibility" and chance.random() < 0.8:
+        keys["rationale"] = "given"
     if chance.random() < 0.15:
         keys["width"] = chance.choice(["4cm", "200", "3000px", "1"])
     if chance.random() < 0.15:

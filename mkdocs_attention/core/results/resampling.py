@@ -1,6 +1,6 @@
 """The bootstrap: 95% intervals for any measure of rows, or for a difference on the same rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -60,3 +60,9 @@ def share_estimate(value: float, rounds: Numbers, rows: int) -> Estimate:
     factor = np.exp(min(Z_95 * rounds.std() / (value * (1 - value)), 100))
     low, high = (value / (value + (1 - value) * own) for own in (factor, 1 / factor))
     return Estimate(value, float(low), float(high))
+
+
+def mean_estimate(values: Sequence[float]) -> Estimate:
+    (kinds,), counts = kinds_of(np.round(values, 4))
+    rounds = resampled(counts, np.zeros(len(counts)), lambda drawn: drawn @ kinds / len(values))
+    return estimate(float(np.mean(values)), rounds)

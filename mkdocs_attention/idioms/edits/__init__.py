@@ -1,0 +1,1 @@
+"""`edits`: what one edit does to the verdicts on many documents."""
