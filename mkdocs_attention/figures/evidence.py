@@ -1,4 +1,4 @@
-"""Says what the numbers mean, and how far to trust them: one line that opens into plain words."""
+"""Says what the numbers mean, and how far to trust them: a summary, and then plain words."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -13,6 +13,9 @@ from mkdocs_attention.figures.verdicts import weighing_note
 MOSTLY_UNKNOWN = 0.5
 WORRYING_SHARE = 0.25
 """Of a figure's documents. Fewer odd ones than this hardly move it."""
+MOST_RESIDUAL = 0.05
+"""Sundararajan et al. (2017) ask for weights that add up to within this of the true change."""
+LEAST_STABILITY = 0.5
 MOST_NAMED = 3
 BASELINES = {
     "padding": "The baseline has the padding token in place of each word.",
@@ -61,8 +64,11 @@ class EvidenceNote:
         findings += _measures(self._worst, several, first)
         whose = f"{model}: " if model else ""
         summary = whose + " · ".join(short for short, _ in findings if short)
-        details = Disclosure(summary, [Line(" ".join(long for _, long in findings if long))])
-        return Stack([self._unknown(model), details]) if self._odd else details
+        name, fuller = find_method(first.method).title, (long for _, long in findings if long)
+        details = Disclosure(summary, [Line(" ".join(fuller))], name)
+        doubts = [Line(whose + own, "warning") for own in _doubts(self._worst, name, several)]
+        in_sight = [self._unknown(model), *doubts] if self._odd else doubts
+        return Stack([*in_sight, details]) if in_sight else details
 
     def _unknown(self, model: str) -> Line:
         vocabulary = f"{model or 'the model'}'s vocabulary"
@@ -77,6 +83,16 @@ class EvidenceNote:
             f"unknown to {vocabulary}: {named}{more}.",
             "warning" if odd > 1 and odd >= WORRYING_SHARE * self._count else "note",
         )
+
+
+def _doubts(worst: Mapping[str, float], name: str, several: bool) -> Iterator[str]:
+    """What a reader must know without opening anything."""
+    where = " for some documents" if several else ""
+    if (residual := worst.get("residual", 0)) > MOST_RESIDUAL:
+        missed = f"{'up to ' * several}{residual:.1%}"
+        yield f"{name} did not converge{where}: the weights' sum is off by {missed}."
+    if worst.get("stability", 1) < LEAST_STABILITY:
+        yield f"{name} is unstable{where}: other samples would rank the words differently."
 
 
 def _meaning(explanation: Explanation, target: str) -> Iterator[tuple[str, str]]:

@@ -1,17 +1,17 @@
 """What a figure says of a document: its title, the prediction, and the truth."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.tasks import ANSWERING
 from mkdocs_attention.figures.measure import shorten
-from mkdocs_attention.figures.numbers import chance, probability
+from mkdocs_attention.figures.numbers import chance
 from mkdocs_attention.figures.parts import Line, Part, Picker, Stack, Styled
-from mkdocs_attention.figures.verdicts import prediction_line, score_text
+from mkdocs_attention.figures.verdicts import prediction_line, score_text, with_probability
 
 
-def header(case: Case, *, with_prediction: bool = True) -> Part | None:
+def header(case: Case, *, with_prediction: bool = True, with_title: bool = True) -> Part | None:
     facts = [prediction_line(case) if with_prediction else None]
     if case.truth is not None:
         is_comparable = case.has_classes or case.score is not None or case.task == ANSWERING
@@ -20,12 +20,13 @@ def header(case: Case, *, with_prediction: bool = True) -> Part | None:
         facts.append(_fact("Reason", case.reason))
     if case.split == "train":
         facts.append(Line([Styled("The model was trained on this document", "quiet")]))
-    if not (case.title or case.notice or any(facts)):
+    title = case.title if with_title else ""
+    if not (title or case.notice or any(facts)):
         return None
     return Stack(
         [
             Line(case.notice, "note") if case.notice else None,
-            Line(case.title, "title") if case.title else None,
+            Line(title, "title") if title else None,
             Stack(facts, "facts"),
         ],
         "header",
@@ -55,9 +56,15 @@ def verdicts(case: Case) -> str:
     return ", ".join(said)
 
 
-def document_picker(cases: Sequence[Case], chosen: int = 0) -> Picker:
-    options, keys = list(map(_option, cases)), document_keys(cases)
-    return Picker("document", "Document", options, chosen, keys, numbered=True)
+def document_picker(
+    cases: Sequence[Case], chosen: int = 0, by_model: Mapping[str, Sequence[Case]] | None = None
+) -> Picker:
+    """`by_model` has the same documents under each of a figure's models."""
+    options = [
+        _parted_option({model: own[at] for model, own in (by_model or {}).items()}) or _option(case)
+        for at, case in enumerate(cases)
+    ]
+    return Picker("document", "Document", options, chosen, document_keys(cases), numbered=True)
 
 
 def document_keys(cases: Sequence[Case]) -> list[str]:
@@ -68,8 +75,21 @@ def document_keys(cases: Sequence[Case]) -> list[str]:
 
 
 def _option(case: Case) -> str:
-    mark = {True: "✓ ", False: "✗ ", None: ""}[case.correct]
-    return " · ".join(filter(None, [mark + name(case, 330), verdicts(case)]))
+    return " · ".join(filter(None, [_mark(case) + name(case, 330), verdicts(case)]))
+
+
+def _parted_option(cases: Mapping[str, Case]) -> str:
+    """Each model's verdict, where they differ. The title gives way to them."""
+    if len({case.prediction.casefold() for case in cases.values()}) < 2:
+        return ""
+    each = (
+        f"{_mark(own)}{model}: {shorten(own.prediction, 120, 12)}" for model, own in cases.items()
+    )
+    return " · ".join([name(next(iter(cases.values())), 220), *each])
+
+
+def _mark(case: Case) -> str:
+    return {True: "✓ ", False: "✗ ", None: ""}[case.correct] + "missed: " * case.is_missed
 
 
 def verdict_without(explanation: Explanation, index: int) -> str:
@@ -81,7 +101,7 @@ def verdict_without(explanation: Explanation, index: int) -> str:
         chances[other] = 1 - explanation.without[index]
     after = replace(explanation, probabilities=chances).predicted if other else ()
     names = dict.fromkeys([*after, explanation.target or ""])
-    return ", ".join(f"{name} {probability(chances[name])}" for name in names)
+    return ", ".join(with_probability(name, chances[name]) for name in names)
 
 
 def _fact(label: str, value: str) -> Line:

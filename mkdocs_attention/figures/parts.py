@@ -38,6 +38,10 @@ class Line(Part):
         runs = [self.runs] if isinstance(self.runs, str) else self.runs
         return [Styled(run) if isinstance(run, str) else run for run in runs]
 
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.styled)
+
 
 @dataclass(frozen=True)
 class Picture(Part):
@@ -164,10 +168,12 @@ class LiveData(Data):
 
 @dataclass(frozen=True)
 class Disclosure(Part):
-    """One quiet line that opens into more."""
+    """Small print under a summary, which is all that paper has of it."""
 
     summary: str
     parts: Sequence[Part]
+    topic: str = ""
+    """Its name in the line after the caption. All the views of a figure share that line."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +182,13 @@ class SmallPrint(Stack):
 
     Anything that changes what the picture means is a `warning` line, and stays in sight.
     """
+
+
+@dataclass(frozen=True)
+class Aside(Part):
+    """Where small print stood, once a renderer has taken it out."""
+
+    remarks: Sequence[int]
 
 
 @dataclass(frozen=True)

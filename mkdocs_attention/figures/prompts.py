@@ -32,7 +32,7 @@ def prompt_note(info: ModelInfo, model: str = "") -> Part | None:
     summary, printed = f"The prompt{whose}{answers}", prompt.replace("\n", "↵ ")
     if len(printed) > LONGEST_ON_PAPER:
         printed = f"{printed[: LONGEST_ON_PAPER // 2]} … {printed[-LONGEST_ON_PAPER // 2 :]}"
-    return Variants(Disclosure(summary, parts), Line(f"{summary}: {printed}", "note"))
+    return Variants(Disclosure(summary, parts, "Prompt"), Disclosure(f"{summary}: {printed}", []))
 
 
 def hypotheses_note(info: ModelInfo, model: str = "") -> Part:
@@ -42,7 +42,7 @@ def hypotheses_note(info: ModelInfo, model: str = "") -> Part:
     rows = zip(info.labels, hypotheses, strict=True)
     lines = [Line([Styled(label, "strong"), f" is the hypothesis “{own}”"]) for label, own in rows]
     note = Line("The model reads the document before each, and judges whether it follows.", "note")
-    return Disclosure(summary, [*lines, note])
+    return Disclosure(summary, [*lines, note], "Hypotheses")
 
 
 class Unanswered:

@@ -22,7 +22,7 @@ def _lines(part: str | Part | None) -> Iterator[str]:
         case str():
             yield part
         case Line():
-            yield "".join(run.text for run in part.styled)
+            yield part.text
         case Prose(chances=[_, *_]):
             pairs = zip(part.explanation.words, part.chances, strict=True)
             yield " ".join(f"{visible(word)} ({numbers.share(chance)})" for word, chance in pairs)

@@ -11,8 +11,10 @@ BASE_ASSETS = ("attention.css", "attention.js")
 OUTPUT_ASSETS = ("output.css", "output.js")
 """For running text that has a written output."""
 EDITOR_ASSETS = ("editable.css", "editable.js", "editor.js")
-_SHEETS = {"attention.css": ("palette.css", "attention.css", "prose.css")}
+_SHEETS = {"attention.css": ("palette.css", "attention.css", "prose.css", "scrolling.css")}
 """Those that are served as one file."""
+_WITH = {"attention": ("small_print",)}
+"""Modules that a script brings although it imports nothing from them."""
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|class|const) (\w+))", re.MULTILINE)
 _COMMENT = re.compile(r"^ *(//.*|/\*\*(?s:.*?)\*/)\n", re.MULTILINE)
@@ -48,7 +50,7 @@ def _modules(name: str) -> dict[str, str]:
     """Each after those that it imports."""
     source = _COMMENT.sub("", (ASSETS / f"{name}.js").read_text(encoding="utf-8"))
     found: dict[str, str] = {}
-    for _, imported in _IMPORT.findall(source):
+    for imported in (*_WITH.get(name, ()), *(own for _, own in _IMPORT.findall(source))):
         found |= _modules(imported)
     body = _EXPORT.sub(r"\1", _IMPORT.sub(r"const \1 = modules.\2;", source))
     exports = ", ".join(exported for _, exported in _EXPORT.findall(source))

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Self
 
 from mkdocs_attention.core.errors import AttentionError, unknown
 from mkdocs_attention.core.store import content_key
-from mkdocs_attention.figures.parts import Disclosure, Listing, Part, Stack
+from mkdocs_attention.figures.parts import Part
 from mkdocs_attention.idioms.base import View
 from mkdocs_attention.idioms.compose import compose
 from mkdocs_attention.idioms.subject import Subject
 from mkdocs_attention.render.csv import figure_csv
 from mkdocs_attention.render.html.markup import tag
 from mkdocs_attention.render.html.parts import keyboard_stop, part_html
-from mkdocs_attention.render.paper import on_paper
+from mkdocs_attention.render.html.small_print import small_print_html
+from mkdocs_attention.render.paper import on_paper, paper
+from mkdocs_attention.render.small_print import Remark, Remarks
 from mkdocs_attention.render.views import Picks
 from mkdocs_attention.render.width import DEFAULT_WIDTH, Width
 from mkdocs_attention.site.assets import BASE_ASSETS, EDITOR_ASSETS, OUTPUT_ASSETS
@@ -30,13 +32,6 @@ FORMATS = ("svg", "pdf", "png", "csv")
 NO_MATHS = "tex2jax_ignore mathjax_ignore"
 """Keeps MathJax off the text that scripts write later, and off that of pickers."""
 _SETTABLE = re.compile(" data-(?:pick|without)=")
-# It shows only where the style sheet, and so the script, has come through.
-_DOWNLOAD = (
-    '<details class="attention-more attention-save" hidden>'
-    "<summary>Download</summary>"
-    '<button type="button" data-save="svg">Figure (SVG)</button>'
-    '<button type="button" data-save="csv">Numbers (CSV)</button></details>'
-)
 
 
 @dataclass(frozen=True)
@@ -81,9 +76,15 @@ class Drawing:
         return FigureFacts(self.subject, lambda: self.view.facts)
 
     @cached_property
+    def _on_page(self) -> tuple[Part, list[Remark]]:
+        """The picture, and apart from it the small print."""
+        remarks = Remarks()
+        return remarks.take(self.part), list(remarks)
+
+    @cached_property
     def body(self) -> str:
         if not self.is_fixed:
-            return part_html(self.part, numbers=self.download)
+            return part_html(self._on_page[0], numbers=self.download)
         from mkdocs_attention.render.svg.page import page_svg
 
         return page_svg(self.part, self.spec.keys.width or DEFAULT_WIDTH, numbers=self.download)
@@ -99,6 +100,8 @@ class Drawing:
         extra = [name for idiom in idioms for name in idiom.assets]
         if ' class="attention-written"' in self.body:
             extra += OUTPUT_ASSETS
+        if " data-marks=" in self.body:
+            extra.append("text_views.js")
         if self.spec.keys.wide:
             extra.append("wide.css")
         if self.editor:
@@ -120,11 +123,14 @@ class Drawing:
         content = tag("div", body, class_=f"attention-body {NO_MATHS}", **stop)
         if self.editor:
             content = self.editor.html() + content
-        if self.download:
-            content += _DOWNLOAD
-        if self.source is not None:
-            block = Listing(fenced(self.source))
-            content += part_html(Disclosure("The block that made this figure", [block]))
+        # A caption must be the last child. The style sheet sets the small print after it.
+        content += small_print_html(
+            self._on_page[1],
+            None if self.source is None else fenced(self.source),
+            download=self.download,
+            follows=not self.is_fixed,
+            classes=NO_MATHS if self.editor else "",
+        )
         return tag(
             "figure",
             content + (tag("figcaption", caption) if caption else ""),
@@ -144,11 +150,13 @@ class Drawing:
         caption: bool = False,
         values: Callable[[str, str], str | None] | None = None,
         picks: Picks | None = None,
+        small_print: bool = True,
     ) -> bytes:
         """A file that stands alone. `width` is in CSS pixels, or has a unit; else the block's.
 
         `values` gives the caption's inline values, by figure and name; else they are this one's.
         `picks` choose the view that a picture shows. The CSV holds them all.
+        Without `small_print` it is the bare picture, for a host that sets a caption under it.
         """
         from mkdocs_attention.render.svg import captions, convert, sheet
 
@@ -156,10 +164,11 @@ class Drawing:
             raise unknown("format", format, FORMATS)
         if format == "csv":
             return figure_csv(self.part)
-        part = on_paper(self.part, picks)
+        line = None
         if caption and self.spec.keys.caption:
             own = values or (lambda _, name: self.facts.text(name))
-            part = Stack([part, captions.caption_line(self.spec.keys.caption, own)])
+            line = captions.caption_line(self.spec.keys.caption, own)
+        part = on_paper(self.part, picks, line) if small_print else paper(self.part, picks).picture
         if width is None:
             width = self.spec.keys.width or DEFAULT_WIDTH
         title = ", ".join(idiom.title for idiom, _ in self.spec.idioms.values())

@@ -1,8 +1,9 @@
 // Whatever the browser has laid out, traced into plain SVG.
 import { all, element } from "./dom.js";
 import { svgElement } from "./shapes.js";
+import { follow } from "./small_print.js";
 
-const LEFT_OUT = ".attention-controls, .attention-readout, .attention-overlay, .attention-warning > button, details > :not(summary)";
+const LEFT_OUT = ".attention-controls, .attention-readout, .attention-overlay, .attention-warning > button, .attention-fuller";
 const STROKE = ["stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "paint-order", "vector-effect"];
 const TYPE = ["font-family", "font-size", "font-weight", "font-style"];
 const round = (value) => Math.round(value * 100) / 100;
@@ -152,6 +153,14 @@ function callOut(/** @type {SVGElement} */ dot) {
   return dot.parentElement.appendChild(svgElement("text", { x, y: +y - 11, class: "middle strong" }, [number]));
 }
 
+/** The small print goes under the picture. */
+function addRemark(/** @type {Element} */ body, /** @type {Element} */ remark) {
+  const copy = element("div", { className: "attention-remarks" });
+  copy.append(remark.cloneNode(true));
+  for (const views of all(copy, ".attention-unscripted")) views.remove();
+  return body.appendChild(copy);
+}
+
 export function figureSvg(/** @type {HTMLElement} */ body) {
   const figure = body.parentElement;
   // While it is traced, the style sheet hides the controls, unrolls what scrolls, and uses ink on white.
@@ -161,6 +170,7 @@ export function figureSvg(/** @type {HTMLElement} */ body) {
     ...all(body, ".attention-unread, [data-blank], .attention-context > .attention-heading").flatMap(spellOut),
     ...all(body, ".attention-controls").flatMap(noteChoices),
     ...[...body.querySelectorAll(".attention-projection g.attention-chosen")].map(callOut),
+    ...follow(figure).map((remark) => addRemark(body, remark)),
   ];
   for (const { mark } of marked) mark.classList.remove("attention-chosen", "attention-marked");
   figure.classList.add("attention-tracing");

@@ -155,7 +155,7 @@ KINDS = [
     {"model": "small", "method": "occlusion", "window": "chunks"},
     {"model": "small", "window": "chunks"},
 ]
-SAID = """figure => [...figure.querySelectorAll(':is(.attention-facts, [data-mark], .attention-legend, .attention-legend ~ .attention-note, .attention-warning, .attention-body details)')]
+SAID = """figure => mkdocsAttention.small_print.follow(figure) && [...figure.querySelectorAll(':is(.attention-facts, [data-mark], .attention-legend, .attention-legend ~ .attention-note, .attention-warning, .attention-remarks :is(.attention-summary, .attention-fuller))')]
   .filter(own => !own.closest('[hidden]')).map(own => own.textContent)"""
 
 

@@ -118,7 +118,10 @@ def test_controls_go_and_what_must_be_said_stays(draw):
 
 def test_the_caption_is_drawn_on_request_with_its_values(draw):
     drawing = draw(document="b", id="it", caption="*Surely* `attention:it.prediction` & <3")
-    assert texts(drawing.export("svg", caption=True))[-3:] == ["Surely", "bad", "& <3"]
+    *picture, small_print = texts(drawing.export("svg"))
+    assert small_print.startswith("Attention · ")
+    captioned = texts(drawing.export("svg", caption=True))
+    assert captioned == [*picture, "Surely", "bad", "& <3", small_print]
     assert "Surely" not in texts(drawing.export("svg"))
 
 

@@ -164,7 +164,8 @@ def test_a_heatmap_is_drawn_in_each_encoding_and_order(export):
     svg = export(block(**keys, id="it"), *views)[1][
         "index-it--rows-by-name--columns-mistakes-first.svg"
     ]
-    assert said(svg).startswith("Sort rows: by name · Sort columns: mistakes first awful-1 cast-1")
+    assert said(svg).startswith("Sort rows: by name · Sort columns: mistakes first Attention")
+    assert "awful-1 cast-1 plot-1" in said(svg)
     assert [text for text in texts(svg) if re.fullmatch(r"×?\d", text)][:5] == [
         "×3",
         "×4",

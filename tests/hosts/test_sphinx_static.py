@@ -112,7 +112,7 @@ def test_a_fault_is_located_and_printed_in_place(site, builder):
 
 
 def test_a_figure_that_cannot_be_exported_is_a_located_fault(site, monkeypatch):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise AttentionError("No font has these letters.")
 
     monkeypatch.setattr(Drawing, "export", refuse)

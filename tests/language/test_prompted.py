@@ -78,7 +78,7 @@ def test_metrics_queries_and_a_threshold(prompted):
 
 def test_beside_another_classifier_it_is_named_and_explains_the_same_class(prompted):
     shown = prompted.figure(model=["lexicon", "lm"], document="b", method="occlusion")
-    assert [own.text for own in shown.select("summary")][:3] == [
+    assert [own.text for own in shown.select(".attention-summary")][:3] == [
         "lexicon: Occlusion for bad · log-odds · baseline: removal",
         "lm: Occlusion for bad · log-odds · baseline: removal",
         "The prompt of lm, with the answers “dull” and “fun”",
@@ -109,7 +109,7 @@ def test_the_keyboard_opens_a_long_prompt_and_a_phone_holds_it(prompted, visit):
     page = visit(built.index, 360)
     listing = page.locator(".attention-listing")
     assert not listing.is_visible()
-    page.get_by_text("The prompt, with the answers").press("Enter")
+    page.locator("figure summary", has_text="Prompt").press("Enter")
     assert listing.is_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert listing.evaluate("own => own.scrollWidth <= own.clientWidth")
@@ -131,7 +131,7 @@ def test_a_blocks_prompt_goes_to_the_models_that_can_take_it(site):
     assert built.warnings == []
     chances = answers(TEXT)
     assert numbers.probability(chances.max() / chances.sum()) in built.soup.figure.text
-    lines = [own.text for own in built.soup.select("summary")]
+    lines = [own.text for own in built.soup.select(".attention-summary")]
     assert [own.split(": ")[0] for own in lines if "Occlusion" in own] == ["lm", "lexicon", "demo"]
     assert sum(own.startswith("The prompt") for own in lines) == 1
     (warning,) = site.build(block(model=["lexicon", "demo"], **keys)).warnings

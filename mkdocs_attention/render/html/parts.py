@@ -6,8 +6,11 @@ from mkdocs_attention.figures import parts
 from mkdocs_attention.figures.parts import Part
 from mkdocs_attention.figures.prose import Prose
 from mkdocs_attention.render.html.markup import attributes, escape, literal, tag
-from mkdocs_attention.render.html.pictures import picture_html
+from mkdocs_attention.render.html.pictures import picture_html, pinned_html
 from mkdocs_attention.render.html.prose import prose_html
+from mkdocs_attention.render.order import in_order
+
+MOST_ROWS = 12
 
 
 def part_html(part: Part, numbers: bool = False) -> str:
@@ -15,6 +18,10 @@ def part_html(part: Part, numbers: bool = False) -> str:
     match part:
         case parts.Line():
             return _line(part)
+        case parts.Aside():
+            return tag("template", data_aside=" ".join(map(str, part.remarks)))
+        case parts.SmallPrint() | parts.Disclosure():  # It is for a script to draw.
+            return remark_html(part, data_drawn=True)
         case parts.Stack():
             return _stack(part, numbers)
         case parts.Picture():
@@ -26,8 +33,9 @@ def part_html(part: Part, numbers: bool = False) -> str:
         case parts.Tabular():
             return _tabular(part)
         case parts.Pinned():
-            cells = "".join(tag("div", picture_html(picture)) for picture in vars(part).values())
-            return tag("div", cells, class_="attention-pinned", **keyboard_stop("cells"))
+            return tag(
+                "div", pinned_html(part), class_="attention-pinned", **keyboard_stop("cells")
+            )
         case parts.Controls():
             labels = "".join(_picker(picker, numbers) for picker in part.pickers)
             return labels and tag("div", labels, class_="attention-controls")
@@ -43,14 +51,26 @@ def part_html(part: Part, numbers: bool = False) -> str:
             return _marked(html, "data-numbers", [table.columns, *table.rows]) if numbers else html
         case parts.Variants():
             return part_html(part.page, numbers)
-        case parts.Disclosure():
-            content = tag("summary", literal(part.summary)) + _joined(part.parts)
-            return tag("details", content, class_="attention-more")
         case parts.Listing():
             return tag("div", literal(part.source), class_="attention-listing", pre=True)
         case parts.Composite():
             return part_html(part.laid_out(), numbers)
     raise TypeError(f"{type(part).__name__} is no part for a page")
+
+
+def remark_html(
+    part: parts.SmallPrint | parts.Disclosure, labels: Iterable[Part | None] = (), **given: object
+) -> str:
+    """Only a long table is folded once more, since each fold is a stop for the keyboard."""
+    content = _joined(part.parts)
+    if isinstance(part, parts.Disclosure):
+        content = tag("div", content, class_="attention-fuller")
+        if any(isinstance(own, parts.Tabular) and len(own.rows) > MOST_ROWS for own in part.parts):
+            summary = tag("summary", literal(part.summary))
+            content = tag("details", summary + content, class_="attention-more")
+        else:
+            content = _line(parts.Line(part.summary, "summary")) + content
+    return tag("div", _joined(labels) + content, **given)
 
 
 def keyboard_stop(marks: str) -> dict[str, object]:
@@ -82,7 +102,8 @@ def _stack(stack: parts.Stack, numbers: bool) -> str:
     data = {f"data_{name}": _for_script(value) for name, value in stack.data.items()}
     if stack.role in ("list", "scroll"):
         data["tabindex"] = 0  # so that the keyboard can scroll it
-    return tag("div", _joined(stack.parts, numbers), class_=f"attention-{stack.role}", **data)
+    content = _joined(in_order(stack, stack.parts), numbers)
+    return tag("div", content, class_=f"attention-{stack.role}", **data)
 
 
 def _for_script(value: object) -> object:

@@ -8,7 +8,7 @@ from mkdocs_attention.figures.prose import Prose
 from mkdocs_attention.render.csv import table_holders
 from mkdocs_attention.render.html.markup import escape, tag, without_maths
 from mkdocs_attention.render.html.shapes import group_attributes, painted_text, shapes_svg
-from mkdocs_attention.render.paper import on_paper
+from mkdocs_attention.render.paper import paper
 from mkdocs_attention.render.shapes import lengths, written
 from mkdocs_attention.render.svg.boxes import MARGIN, Box, Item, Text
 from mkdocs_attention.render.svg.layout import filling
@@ -19,7 +19,7 @@ from mkdocs_attention.render.typesetting.runs import xml_text
 
 def page_svg(part: Part, width: float, *, numbers: bool) -> str:
     """With `numbers`, it carries the table that the reader can download."""
-    box = filling(on_paper(part), width)
+    box = filling(paper(part).picture, width)
     height = box.height + 2 * MARGIN
     holders = table_holders(as_picked(part), {}) if numbers else ()
     return tag(
