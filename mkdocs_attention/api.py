@@ -17,7 +17,7 @@ from mkdocs_attention.core.text.units import Grouping
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.engine.engine import ModelExplainer
 from mkdocs_attention.engine.explainer import Explainer
-from mkdocs_attention.engine.imported import ImportedExplainer, is_imported
+from mkdocs_attention.engine.imported import is_imported
 from mkdocs_attention.engine.interchange import checked_spans, checked_weights
 from mkdocs_attention.engine.model_handle import LiveHandle, ModelHandle
 from mkdocs_attention.models.options import MODEL_KEYS, ModelOptions
@@ -25,7 +25,9 @@ from mkdocs_attention.site.drawing import Drawing
 from mkdocs_attention.site.explained import ExplainedTexts
 from mkdocs_attention.site.figure import Figure
 from mkdocs_attention.site.origin import Origin, block_for
+from mkdocs_attention.site.project import Project
 from mkdocs_attention.site.rationales import Rationales
+from mkdocs_attention.site.rivals import as_rival
 from mkdocs_attention.site.settings import model_options
 from mkdocs_attention.site.spec import SUBJECT_KEYS, parse_spec
 from mkdocs_attention.site.units import check_phrases
@@ -162,21 +164,29 @@ def _in_unit(explanation: Explanation, unit: Grouping | None) -> Explanation:
 
 
 def _explainer(model: object, keys: Mapping[str, Any]) -> Explainer:
+    root = Path.cwd()
     if not isinstance(model, str | PathLike):
         from mkdocs_attention.models.custom.model import from_object
 
         name = getattr(model, "__name__", type(model).__name__)
         options = model_options({**keys, "source": name})
         live = from_object(model, options)
-        return ModelExplainer(name, LiveHandle(live, options))
+        return as_rival(ModelExplainer(name, LiveHandle(live, options)), options, _project(root))
     options = model_options({**keys, "source": model})
     name = Path(options.source).name
     if is_imported(options):
-        return ImportedExplainer(name, Path(options.source), options)
-    explainer = ModelExplainer(name, _handle(options, Path.cwd()))
+        return _project(root).open_model(name, options)
+    explainer = ModelExplainer(name, _handle(options, root))
+    as_rival(explainer, options, _project(root))
     # The model stays loaded for the next call; its results are the caller's to keep.
     explainer.handle.store = Store(None)
     return explainer
+
+
+@lru_cache(maxsize=1)
+def _project(root: Path) -> Project:
+    """For the checkpoint and the corpus that `splits` and `corpus` name."""
+    return Project({}, root, Store(None))
 
 
 @lru_cache(maxsize=4)

@@ -35,6 +35,8 @@ class Batch:
     ) -> None:
         self.handle, self.request, self.documents = handle, request, documents
         self._analysis, self._on_result = request.analysis, on_result
+        is_better = self._analysis.improved and handle.is_beyond_bert
+        self._supersedes = is_better or request.window == "chunks"
         self._jobs = [self._job(finding.case) for finding in documents]
         entries = range(1 if self._analysis.joint else len(documents))
         self._values = [self._find(entry, self._key) for entry in entries]
@@ -94,8 +96,7 @@ class Batch:
         return unseal(value, self._jobs[entry].passage.text) if isinstance(value, str) else value
 
     def _key(self, entry: int, precision: str | None) -> str:
-        is_better = self._analysis.improved and self.handle.is_beyond_bert
-        if is_better or self.request.window == "chunks":
+        if self._supersedes:
             return self._superseding_key(entry, precision)
         return self._unrevised_key(entry, precision)
 

@@ -1,7 +1,7 @@
 """Answers a request for many documents, a batch at a time, in memory that they do not set."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from mkdocs_attention.analyses.base import Request
 from mkdocs_attention.analyses.kinds import Method
@@ -60,7 +60,7 @@ class ModelExplainer(Explainer):
     def __init__(self, name: str, handle: ModelHandle, engine: Engine | None = None) -> None:
         handle.refresh()
         self.name, self.handle, self.info = name, handle, handle.info
-        self.window = handle.options.window
+        self.window, self._own = handle.options.window, handle.splits
         self._engine = engine or Engine()
 
     def method(self, name: str | None, aim: Aim) -> Method:
@@ -69,9 +69,6 @@ class ModelExplainer(Explainer):
         if name not in METHODS:
             raise unknown("method", name, METHODS)
         return METHODS[name]
-
-    def split_of(self, document: Document) -> str:
-        return self.handle.split_of(document)
 
     def findings(
         self, request: Request, documents: Iterable[Document], count: int
@@ -83,9 +80,7 @@ class ModelExplainer(Explainer):
         return self._engine.findings(self.handle, request, map(self._unread, documents), count)
 
     def _unread(self, document: Document) -> Finding:
-        info = self.info
-        # A model that was trained without titles is given none. The header still shows them.
-        read = replace(document, title="") if document.body and not info.reads_titles else document
+        info, read = self.info, self.as_read(document)
         case = Case(
             id=document.id,
             text=read.passage.text,
@@ -95,7 +90,7 @@ class ModelExplainer(Explainer):
             multi_label=info.multi_label,
             threshold=info.threshold,
             positive=info.positive,
-            split=self.split_of(read),
+            split=self._own.of(read),
             task=info.task,
             prompt=info.prompt,
             answers=info.answers,

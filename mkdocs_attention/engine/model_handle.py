@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from msgspec import Struct, convert, to_builtins
 
@@ -11,7 +10,8 @@ from mkdocs_attention.core.errors import AttentionError, SafeError, listing, unk
 from mkdocs_attention.core.results.model_info import Card, ModelInfo
 from mkdocs_attention.core.store import Store, content_key
 from mkdocs_attention.core.tasks import CLASSIFICATION, GENERATION, RANKING, TEXT_TO_TEXT
-from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.engine import variants
+from mkdocs_attention.engine.splits import Splits
 from mkdocs_attention.models.options import ModelOptions
 from mkdocs_attention.models.sources import CodeSource, State, find_source
 from mkdocs_attention.models.sources.pretrained import is_pinned
@@ -19,11 +19,6 @@ from mkdocs_attention.models.transformer.folder import BERT_FAMILY
 
 if TYPE_CHECKING:
     from mkdocs_attention.models.base import Model
-
-MOST_VARIANTS = 16
-"""Of one source, held ready. Each edit of a block's prompt makes another."""
-_holding: "WeakKeyDictionary[ModelHandle, State]" = WeakKeyDictionary()
-"""The handles that hold a Hugging Face model, oldest first, and the state that it had."""
 
 
 class ModelAbsent(AttentionError):
@@ -44,16 +39,13 @@ class ModelHandle:
         self.options, self.root, self._shared_store = options, root, store
         self._own_store = Store(None)
         self._is_code = CodeSource(options, root).matches({})
-        # A function's or a prompt's classes come from `labels`; any other model's are renamed.
-        labels = options.labels if self._is_code or options.names_classes else None
-        identity = [options.source, options.revision, options.multi_label, labels, *options.use]
-        self.record_key = content_key(identity)
-        self._origin = root, options.source, options.revision, options.subfolder
+        self.record_key = _record_key(options, self._is_code)
+        self.origin = root, options.source, options.revision, options.subfolder
         """The same for variants, which differ in what they ask of one model."""
         self._state: State | None = None
         self._loaded: Model | None = None
         self._absent: ModelAbsent | None = None
-        self._splits: dict[str, str] = {}
+        self.splits = Splits()
         self.info = ModelInfo(())
         self.store = store
         self.fingerprint = ""
@@ -64,7 +56,9 @@ class ModelHandle:
         stored = self._shared_store.get("models", self.record_key)
         record = convert(stored, ModelRecord) if stored else None
         recorded = record.state if record else {}
-        pinned = {} if self._is_code else self._shared_store.get("models", self._pin_key) or {}
+        # Where there is a record, asking for the pin keeps it from being pruned.
+        has_pin = not self._is_code and (not recorded or is_pinned(recorded))
+        pinned = (has_pin and self._shared_store.get("models", self._pin_key)) or {}
         known = recorded or pinned or self._plain_pin()
         self._source = source = find_source(self.options, self.root, known)
         state = source.state(known)
@@ -87,15 +81,17 @@ class ModelHandle:
     @property
     def _pin_key(self) -> str:
         """Of the state at which a new variant starts, so that all stay at one commit."""
-        return content_key("pin", *self._origin[1:])
+        return content_key("pin", *self.origin[1:])
 
     def _plain_pin(self) -> State:
         """A store of the first release has no pins, but the record of the model as it comes."""
         options = self.options
         if self._is_code or options.subfolder:
             return {}
-        plain = content_key([options.source, options.revision, options.multi_label, None])
-        stored = self._shared_store.get("models", plain)
+        plain = ModelOptions(
+            options.source, revision=options.revision, multi_label=options.multi_label
+        )
+        stored = self._shared_store.get("models", _record_key(plain, is_code=False))
         return dict(stored["state"]) if stored and is_pinned(stored["state"]) else {}
 
     def _adopt(self, record: ModelRecord) -> None:
@@ -103,8 +99,7 @@ class ModelHandle:
         if record.revision is None:
             info = _with_task(info, self._source.task(record.state))
         self.info = with_settings(info, self.options)
-        remembered = [*info.title_splits.items(), *info.splits.items()]
-        self._splits = {digest: name for name, found in remembered for digest in found}
+        self.splits = Splits(info)
         # A function's name picks the model out of its module, so it belongs in the key.
         entry = self.options.source.partition(":")[2] if self._is_code else ""
         revised = [record.revision] if record.revision else []
@@ -138,9 +133,14 @@ class ModelHandle:
             *BERT_FAMILY,
         )
 
-    def split_of(self, document: Document) -> str:
-        known = self._splits
-        return next((known[d] for d in document.digests if d in known), "") if known else ""
+    @property
+    def is_known(self) -> bool:
+        """Whether its source is a folder, or was when the store was filled."""
+        folder = self.root / Path(self.options.source).expanduser()
+        return folder.is_dir() or bool(self._shared_store.get("models", self.record_key))
+
+    def unload(self) -> None:
+        self._loaded = None
 
     def watched(self) -> list[Path]:
         return find_source(self.options, self.root, {}).watched()
@@ -152,7 +152,7 @@ class ModelHandle:
 
     def _load(self, state: State) -> "Model":
         if self._loaded is None:
-            self._release_variants(state)
+            variants.make_room(self, state)
             model = self._source.load(state)
             if not model.is_pretrained:
                 self.options.refuse_use()
@@ -161,19 +161,8 @@ class ModelHandle:
                 raise AttentionError(f"{self._source.name} changed while it loaded. Build again.")
             self._loaded = model
             if model.is_pretrained:
-                _holding[self] = state
+                variants.hold(self, state)
         return self._loaded
-
-    def _release_variants(self, state: State) -> None:
-        """One that no block asks for any more would hold on to weights that have since changed."""
-        _holding.pop(self, None)
-        variants = [each for each in _holding.items() if each[0]._origin == self._origin]
-        for age, (variant, held) in enumerate(reversed(variants), 1):
-            if age >= MOST_VARIANTS or any(
-                held.get(name, new) != new for name, new in state.items()
-            ):
-                variant._loaded = None
-                del _holding[variant]
 
 
 class LiveHandle(ModelHandle):
@@ -189,6 +178,14 @@ class LiveHandle(ModelHandle):
         pass
 
 
+def _record_key(options: ModelOptions, is_code: bool) -> str:
+    # A function's or a prompt's classes come from `labels`; any other model's are renamed.
+    labels = options.labels if is_code or options.names_classes else None
+    return content_key(
+        [options.source, options.revision, options.multi_label, labels, *options.use]
+    )
+
+
 def _with_task(info: ModelInfo, saved_for: str | None) -> ModelInfo:
     """Format 1 has no tasks. Its only models without classes are encoder-decoders."""
     if not info.labels:
@@ -200,7 +197,7 @@ def with_settings(info: ModelInfo, options: ModelOptions) -> ModelInfo:
     """The model's own description, with the author's class names and threshold."""
     if options.labels and info.task in (GENERATION, TEXT_TO_TEXT):
         raise SafeError("A language model needs a 'prompt' to choose among 'labels'.", key="labels")
-    has_classes = options.labels or options.threshold is not None
+    has_classes = options.labels or options.recall or options.threshold is not None
     if info.task == RANKING and options.task is None and has_classes:
         info = replace(info, task=CLASSIFICATION)
     labels = tuple(options.labels or info.labels)
@@ -228,4 +225,7 @@ def with_settings(info: ModelInfo, options: ModelOptions) -> ModelInfo:
     )
     # The card's counts were made under the checkpoint's own rule.
     card = Card(outdated=True) if changed and info.card.confusion else info.card
-    return replace(info, labels=labels, card=card, threshold=threshold, positive=positive)
+    goal = None if changed else info.goal
+    return replace(
+        info, labels=labels, card=card, threshold=threshold, positive=positive, goal=goal
+    )

@@ -111,7 +111,17 @@ class ModelOptions(UseKeys, _SourceKey):
     threshold: float | None = key(
         Number(0, 1), "Predict `positive`, or each label, from this probability up."
     )
-    positive: str | None = key(Text(), "The class that `threshold` applies to.")
+    positive: str | None = key(Text(), "The class that `threshold` or `recall` applies to.")
+    splits: str | None = key(
+        Text(),
+        "Borrow the splits of a model from `train`: its name in the settings, or its folder.",
+    )
+    recall: float | None = key(
+        Number(0.01, 1), "Set `threshold` to find this share of `positive` in the validation rows."
+    )
+    corpus: str | None = key(
+        Text(), "For `recall`: the name or file of the corpus with those rows. By default, any."
+    )
     multi_label: bool | None = key(Flag(), "Whether each label has a probability of its own.")
     window: str = key(Choice("first", "chunks"), "Read a long text's start, or all of it.", "first")
     files: tuple[str, ...] | None = key(
@@ -151,6 +161,10 @@ MODEL_KEYS, USE_KEYS = keys_of(ModelOptions), keys_of(UseKeys)
 
 def parse_model(given: Mapping[str, Any]) -> ModelOptions:
     options, labels = ModelOptions(**parse_keys(MODEL_KEYS, given)), given.get("labels")
+    if options.recall is not None and options.threshold is not None:
+        raise SafeError("'recall' sets the threshold, so leave out 'threshold'.", key="recall")
+    if options.corpus and options.recall is None:
+        raise SafeError("A model takes 'corpus' only with 'recall'.", key="corpus")
     if not (options.labels and options.names_classes):
         if isinstance(labels, Mapping):
             raise SafeError(

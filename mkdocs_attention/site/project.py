@@ -20,6 +20,7 @@ from mkdocs_attention.site.documents import Collection, CorpusCollection, enrich
 from mkdocs_attention.site.drawing import BlockDrawing
 from mkdocs_attention.site.model_keys import share_keys
 from mkdocs_attention.site.rationales import Rationales
+from mkdocs_attention.site.rivals import as_rival, rival_paths
 from mkdocs_attention.site.settings import parse_settings
 from mkdocs_attention.site.spec import Spec
 from mkdocs_attention.site.subject import BlockSubject
@@ -30,10 +31,13 @@ T = TypeVar("T")
 class Project:
     """Keeps models loaded and corpora open for as long as their files stay the same."""
 
-    def __init__(self, settings: Mapping[str, object], root: Path) -> None:
+    def __init__(
+        self, settings: Mapping[str, object], root: Path, store: Store | None = None
+    ) -> None:
         self.root = root.resolve()
         self.settings = parse_settings(settings, self.root)
-        self.store = Store(self.root / Path(self.settings.cache_dir).expanduser(), self.root)
+        folder = self.root / Path(self.settings.cache_dir).expanduser()
+        self.store = store or Store(folder, self.root)
         self.engine = Engine()
         self.draw: Callable[[BlockDrawing], BlockDrawing] = BlockDrawing.drawn
         """What is done with each block. A command may do more, or less."""
@@ -58,7 +62,8 @@ class Project:
                 if is_imported(options):
                     paths += imported_paths(self.root / options.source)
                 else:
-                    paths += self._handle(name, options).watched()
+                    paths += self.handle(name, options).watched()
+            paths += rival_paths(options, self)
         for entry in self.settings.corpora.values():
             with suppress(AttentionError):
                 paths += corpus_paths(entry, self.root)
@@ -109,15 +114,20 @@ class Project:
                 with self._opening(
                     "model", name, vars(options), holds_documents=imported, as_set=not own
                 ):
-                    self._explainers[name, options] = (
-                        ImportedExplainer(name, self.root / options.source, options)
-                        if imported
-                        else ModelExplainer(name, self._handle(name, options), self.engine)
-                    )
+                    self._explainers[name, options] = self.open_model(name, options)
             except AttentionError as error:
                 error.key = error.key if error.key in own else "model"
                 raise
         return self._explainers[name, options]
+
+    def open_model(self, name: str, options: ModelOptions) -> Explainer:
+        """Afresh, whether or not the settings name it."""
+        explainer = (
+            ImportedExplainer(name, self.root / options.source, options)
+            if is_imported(options)
+            else ModelExplainer(name, self.handle(name, options), self.engine)
+        )
+        return as_rival(explainer, options, self)
 
     def corpus(self, name: str) -> Corpus:
         if name not in self._corpora:
@@ -202,7 +212,7 @@ class Project:
                 documents = enriched(documents, corpus)
         return Collection(documents, first.name)
 
-    def _handle(self, name: str, options: ModelOptions) -> ModelHandle:
+    def handle(self, name: str, options: ModelOptions) -> ModelHandle:
         if (name, options) not in self._handles:
             self._handles[name, options] = ModelHandle(options, self.root, self.store)
         return self._handles[name, options]

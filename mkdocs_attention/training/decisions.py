@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 from sklearn.metrics import confusion_matrix
 
 from mkdocs_attention.core.errors import AttentionError, listing, unknown
+from mkdocs_attention.core.results.recall import threshold_for
 from mkdocs_attention.models.base import Floats
 from mkdocs_attention.training.dataset import Dataset, Example, Say
 from mkdocs_attention.training.options import TrainingOptions
-
-MARGIN = 1e-4
-"""Keeps the row that sets the threshold above it, whatever another machine's rounding."""
 
 
 @dataclass(frozen=True)
@@ -22,14 +19,8 @@ class RecallGoal:
     recall: float
 
     def threshold(self, probabilities: Floats, examples: Sequence[Example]) -> float:
-        """The highest at which the expected recall on new rows reaches the goal.
-
-        The k-th best of n positives lets through k / (n + 1) of future ones, not k / n.
-        """
         is_positive = [example.label == self.positive for example in examples]
-        scores = np.sort(probabilities[is_positive, self.positive])[::-1]
-        needed = min(ceil(self.recall * (len(scores) + 1)), len(scores))
-        return float(scores[needed - 1]) * (1 - MARGIN)
+        return threshold_for(self.recall, probabilities[is_positive, self.positive])
 
 
 def recall_goal(dataset: Dataset, options: TrainingOptions, say: Say) -> RecallGoal | None:

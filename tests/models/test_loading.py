@@ -17,7 +17,7 @@ from transformers import PreTrainedTokenizerFast
 
 from mkdocs_attention import explain
 from mkdocs_attention.core.errors import AttentionError
-from mkdocs_attention.engine import model_handle, worker
+from mkdocs_attention.engine import variants, worker
 from mkdocs_attention.hosts.sites import open_site
 from mkdocs_attention.models import device, memory
 from mkdocs_attention.models.hub import download, offers
@@ -240,12 +240,12 @@ def test_an_index_cannot_name_a_pickle(tmp_path):
 
 
 def test_prompts_share_one_network_until_its_files_change(site, reads, monkeypatch):
-    monkeypatch.setattr(model_handle, "MOST_VARIANTS", 2)
+    monkeypatch.setattr(variants, "MOST_VARIANTS", 2)
     monkeypatch.setattr(shared, "WORTH_COLLECTING", 0)
     save_decoder(site.root / "m")
     site.settings["models"] = {"m": "m"}
     assert site.build(prompted(1, 2, 3)).warnings == []
-    assert sum(each.root == site.root for each in model_handle._holding) == 2
+    assert sum(each.root == site.root for each in variants._holding) == 2
     site.settings["models"] = {"m": {"source": "m", "chat": False}}
     site.forget()
     gc.collect()
