@@ -33,7 +33,7 @@ WARM_UP = 0.1
 TOKEN_DROPOUT = 0.1
 BALANCE = 0.5
 """Classes weigh by inverse frequency to this power."""
-FEWEST_STEPS = 250
+FEWEST_STEPS = 160
 FEWEST_EPOCHS, MOST_EPOCHS = 2, 20
 _LAYER = re.compile(r"\.(\d+)\.")
 
