@@ -83,7 +83,7 @@ def test_the_threshold_is_set_on_the_lenders_validation_rows(rival):
     assert info(rival, splits="lstm").threshold is None
 
 
-def test_a_borrower_is_scored_on_the_test_rows(rival):
+def test_a_borrower_is_scored_on_the_test_rows_and_was_trained_on_none(rival):
     page = block(
         idiom="metrics",
         model="rival",
@@ -95,6 +95,7 @@ def test_a_borrower_is_scored_on_the_test_rows(rival):
     page += block(model="rival", documents={"split": "test"}, expect=FIVE)
     built = rival.build(page)
     assert built.warnings == []
+    assert "trained on" not in built.soup.text and "split of 'lstm'" in built.soup.text
 
 
 def test_it_follows_the_corpus_the_splits_and_the_model(rival):
