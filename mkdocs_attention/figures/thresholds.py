@@ -1,10 +1,14 @@
 """Thresholds as figures print them. web/thresholds.js prints the same."""
 
+from decimal import Decimal
 from math import ceil, log10
 from typing import Self
 
+from mkdocs_attention.figures.numbers import _RAISED
+
 MOST_PLACES = 14
 """Of a percentage. A float near 1 has no more."""
+TINY = Decimal("0.00001")
 
 
 class Worded(float):
@@ -21,6 +25,17 @@ class Worded(float):
 def threshold_text(threshold: float) -> str:
     """Scores may crowd near 0 or 1, so two digits of the distance from the nearer end are kept."""
     return f"{threshold:.{_places(threshold)}%}"
+
+
+def exact_text(threshold: float, fewest: int = 1) -> str:
+    """Every digit of it, with `fewest` decimals or more."""
+    exact = Decimal(repr(threshold))
+    gap = min(exact, 1 - exact)
+    if 0 < gap < TINY and (gap == exact or not fewest):
+        digits, _, power = f"{gap.normalize():e}".partition("e")
+        small = f"{digits}×10{power.translate(_RAISED)}".removeprefix("1×")
+        return small if gap == exact else f"1−{small}"
+    return f"{exact:.{max(-int(exact.normalize().as_tuple().exponent) - 2, fewest)}%}"
 
 
 def beside_threshold(chance: float, threshold: float) -> tuple[str, str]:

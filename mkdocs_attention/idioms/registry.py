@@ -18,6 +18,7 @@ IDIOMS = {
     "heatmap": "heatmap.idiom:HEATMAP",
     "position": "position:POSITION",
     "metrics": "metrics:METRICS",
+    "threshold": "threshold.idiom:THRESHOLD",
     "probabilities": "probabilities:PROBABILITIES",
     "chunks": "chunks:CHUNKS",
     "faithfulness": "faithfulness:FAITHFULNESS",

@@ -1,0 +1,1 @@
+"""`threshold`: how much reading a screener saves, and what it misses."""
