@@ -17,7 +17,7 @@ SHARES = (
     *("previous", "self", "next", "special", "sink"),
     *("flip-rate", "unread"),
 )
-SCORES = ("accuracy", "macro-f1", "precision", "recall", "f1")
+SCORES = ("accuracy", "macro-f1", "precision", "recall", "f1", "auc", "average-precision")
 _CHANGES = ("comprehensiveness", "sufficiency")
 _FAMILIAR = (
     *OF_CASE,

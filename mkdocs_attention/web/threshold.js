@@ -69,7 +69,7 @@ class Threshold extends View {
     const [{ records, sought, frame }, { stops, own, axis }, missed] = [this.data, this.model, this.missed];
     const [threshold, text, read, found] = stops[at];
     const [saved, recall] = [records - read, percent(found / sought, 1)];
-    const tiles = [[text], [count(saved), share(saved / records)], [count(sought - found)], [recall, wilson(found, sought)]];
+    const tiles = [[text], [count(saved), `(${share(saved / records)})`], [count(sought - found)], [recall, wilson(found, sought)]];
     const facts = this.part(".attention-outcome .attention-facts");
     all(facts, ".attention-figure").forEach((tile, place) => {
       const [value, beside] = tiles[place];
@@ -96,7 +96,7 @@ class Threshold extends View {
 
   line(/** @type {Hard} */ [place, , chance]) {
     const [id, name] = this.data.named[place];
-    const words = [quiet(`${chance} `), name, quiet(name === id ? "" : ` ${id}`)];
+    const words = [quiet(`${chance} `), name, quiet(name === id ? "" : ` · ID ${id}`)];
     const line = element("div", { className: "attention-plain", dir: "auto" });
     if (this.root.dataset.deferred || this.root.dataset.source) {
       const button = line.appendChild(element("button", { type: "button", onclick: () => this.open(place === this.opened ? -1 : place) }));

@@ -1,7 +1,7 @@
 """`projection`: a map of the documents as the classifier sees them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import dist
 
@@ -11,18 +11,31 @@ from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.figures import header, numbers
 from mkdocs_attention.figures.axes import Axis
+from mkdocs_attention.figures.excerpts import excerpt
 from mkdocs_attention.figures.legends import PALETTE_SIZE, category_paint
-from mkdocs_attention.figures.marks import Bar, Callout, Dot
-from mkdocs_attention.figures.parts import Data, Legend, Line, Panels, Part, Picture, Stack
+from mkdocs_attention.figures.marks import Bar, Callout, Dot, Mark
+from mkdocs_attention.figures.parts import (
+    Data,
+    Legend,
+    Line,
+    Panels,
+    Part,
+    Picture,
+    SmallPrint,
+    Stack,
+)
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.shapes import Circle, Shape
 from mkdocs_attention.figures.table import Table
+from mkdocs_attention.figures.verdicts import mistake
 from mkdocs_attention.idioms.base import Fact, Idiom, Scope, View
 from mkdocs_attention.idioms.inside.common import STYLES, document_controls
 from mkdocs_attention.idioms.subject import Need
 
 FEWEST_DOCUMENTS, MOST_DOCUMENTS = 3, 1_000
-LONGEST_EXCERPT = 1_500
+MOST_NAMED = 5
+MISTAKES = ("missed", "false alarm", "wrong")
+"""From the worst."""
 HEIGHT = 340
 Point = Sequence[float]
 
@@ -37,11 +50,13 @@ def draw(scope: Scope[ProjectionOptions]) -> View:
     predictions = [case.prediction if classifies else "" for case in cases]
     groups = list(map(header.truth, cases)) if by_truth else predictions
     paints = _paints(list(cases[0].probabilities), groups)
-    mistakes = [at for at, case in enumerate(cases) if case.correct is False]
-    first, shares = next(iter(mistakes), 0), found[0][1].shares
+    mistakes = {at: mistake(case) for at, case in enumerate(cases) if case.correct is False}
+    first = min(mistakes, key=lambda at: MISTAKES.index(mistakes[at]), default=0)
+    shares, counts = found[0][1].shares, Counter(mistakes.values())
     entries = [(_swatch(Circle(8, 8, 5, paint)), name) for name, paint in paints.items()]
-    if mistakes:
-        entries.append((_swatch(Circle(8, 8, 6, "frame")), "mistake"))
+    for kind in filter(counts.get, MISTAKES):
+        name = "mistake" if kind == "wrong" else f"{kind} ({counts[kind]:,})"
+        entries.append((_swatch(Circle(8, 8, 6, _ring(cases[0], kind))), name))
     table = Table(
         ("document", "title", "x", "y", "label", "prediction"),
         [
@@ -50,22 +65,24 @@ def draw(scope: Scope[ProjectionOptions]) -> View:
         ],
     )
     plot = _map(cases, points, groups, paints, first)
+    legend = Legend("Ground truth" if by_truth else "Prediction", entries) if any(groups) else None
     under = [
-        Legend("Ground truth" if by_truth else "Prediction", entries) if any(groups) else None,
-        Line(_method(shares, classifies), "note"),
         document_controls(cases, first),
         Stack([Panels("document", list(map(_document, cases)), first)], "scroll"),
+        SmallPrint([Line(_method(shares, classifies), "note")]),
     ]
 
     def on_paper(chosen: Mapping[str, int]) -> list[Part | None]:
         """Paper has no outline, so the dot of the document below bears its number."""
         at = chosen.get("document", first)
         number = Callout(points[at][0], points[at][1], str(at + 1))
-        return [Data(table, replace(plot, guides=[*plot.guides, number])), *under]
+        return [legend, Data(table, replace(plot, guides=[*plot.guides, number])), *under]
 
     facts: dict[str, Fact] = {"mistakes": len(mistakes), "neighbours": _alike(points, groups)}
     facts |= dict(zip(("variance.across", "variance.up"), shares, strict=False))
-    return View(Stack([Data(table, plot), *under], "projection", redraw=on_paper), facts)
+    if cases[0].threshold is not None:
+        facts |= {"missed": counts["missed"], "false-alarms": counts["false alarm"]}
+    return View(Stack([legend, Data(table, plot), *under], "projection", redraw=on_paper), facts)
 
 
 def _paints(classes: Sequence[str], groups: Sequence[str]) -> dict[str, str]:
@@ -93,10 +110,20 @@ def _map(
     rows = [(at, *points[at]) for at in order]
     radius = 5 if len(cases) <= 200 else 3.5
     across, up = (_fitted(values) for values in zip(*points, strict=True))
-    frames = ["frame" if case.correct is False else "" for case in cases]
+    frames = [_ring(case, mistake(case)) if case.correct is False else "" for case in cases]
+    guides: list[Mark] = [Bar((across.low, across.high), (up.low, up.high), "outline")]
+    misses = [at for at, case in enumerate(cases) if case.is_missed]
+    # Drawn again over the rest, since a miss lies among the documents that it resembles.
+    for at in misses:
+        x, y = points[at]
+        guides += [
+            Dot(x, y, paints.get(groups[at], "neutral"), radius),
+            Dot(x, y, "frame", radius + 3.5),
+        ]
+    guides += _named([points[at] for at in misses], across, up)
     marks = [
         Dot("x", "y", lambda row: paints.get(groups[row["at"]], "neutral"), radius),
-        Dot("x", "y", lambda row: frames[row["at"]], radius + 2.5),
+        Dot("x", "y", lambda row: "" if row["at"] in misses else frames[row["at"]], radius + 2.5),
         Dot("x", "y", "hit", radius + 5.5),
     ]
     return Plot(
@@ -105,12 +132,38 @@ def _map(
         up,
         marks,
         f"A map of {len(cases):,} documents",
-        guides=[Bar((across.low, across.high), (up.low, up.high), "outline")],
+        guides=guides,
         height=HEIGHT,
-        tip=lambda row: f"{header.name(cases[row['at']])}\n{header.verdicts(cases[row['at']])}",
+        tip=lambda row: _tip(cases[row["at"]]),
         chooses=lambda row: ("document", row["at"]),
         chosen=chosen,
     )
+
+
+def _ring(case: Case, kind: str) -> str:
+    """A threshold buys few misses with many false alarms, so red is kept for the misses."""
+    if kind == "false alarm":
+        return "outline rule"
+    return (
+        "outline whisker dotted"
+        if kind == "wrong" and case.threshold and case.positive
+        else "frame"
+    )
+
+
+def _named(misses: Sequence[Point], across: Axis, up: Axis) -> Iterator[Mark]:
+    """Under each, but for those whose names would run together."""
+    taken: list[tuple[float, float]] = []
+    for x, y in misses[:MOST_NAMED]:
+        left, top = across.share(x), up.share(y)
+        if all(abs(left - other) > 0.15 or abs(top - level) > 0.06 for other, level in taken):
+            taken.append((left, top))
+            yield Callout(x, y - (up.high - up.low) * 32 / HEIGHT, "missed", "wrong small middle")
+
+
+def _tip(case: Case) -> str:
+    kind = f": {mistake(case)}" if case.correct is False and case.threshold is not None else ""
+    return f"{header.name(case)}\n{header.verdicts(case)}{kind}"
 
 
 def _fitted(values: Sequence[float]) -> Axis:
@@ -135,10 +188,8 @@ def _method(shares: Sequence[float], classifies: bool) -> str:
 
 
 def _document(case: Case) -> Part:
-    body = case.text[case.passage.body_at :]
-    if len(body) > LONGEST_EXCERPT:
-        body = f"{body[:LONGEST_EXCERPT].rsplit(' ', 1)[0]} …"
-    return Stack([header.header(case), Line(body) if body != case.title else None])
+    body = excerpt(case)
+    return Stack([header.header(case), Line(body) if body else None])
 
 
 def _alike(points: Sequence[Point], groups: Sequence[str]) -> float:

@@ -62,7 +62,7 @@ def score_chart(sweep: Sweep, at: int, whose: str) -> Picture:
     screening, axis = sweep.screening, sweep.axis
     title = f"Scores of {shorten(whose, 200, 12)}" if whose else "Scores"
     shapes: list[Shape] = [Label(0, 12, title, "strong")]
-    said = []
+    said, is_low = [], axis.share(sweep.own.threshold or 0) < 0.5
     for is_sought, base in zip((True, False), BASES, strict=True):
         pairs = zip(screening.scores, screening.truth, strict=True)
         scores = sorted(score for score, truth in pairs if truth == is_sought)
@@ -70,7 +70,8 @@ def score_chart(sweep: Sweep, at: int, whose: str) -> Picture:
         paint = category_paint(at) if is_sought else "neutral"
         shapes += _histogram(Counter(map(axis.bin, scores)), base, paint)
         named = f"{shorten(name, 170, 12)} · {numbers.counted(len(scores), 'record')}"
-        shapes.append(Label(4, base - TALLEST - 19, named))
+        y = base - TALLEST - 19
+        shapes.append(Label(FULL, y, named, "end") if is_low else Label(4, y, named))
         middle = (scores[len(scores) // 2] + scores[(len(scores) - 1) // 2]) / 2
         said.append(f"{name}, {len(scores):,} with a median of {numbers.chance(middle)}")
     scale = ", on a log-odds scale" * axis.is_stretched
@@ -147,17 +148,16 @@ def _work_saved(sweep: Sweep, recall: float) -> Iterator[Shape]:
 
 def _names(sweeps: Sequence[Sweep]) -> Iterator[Shape]:
     """The curves meet at both ends, so each is named from a height of its own, by a leader."""
-    step = min(0.11, 0.6 / len(sweeps))
+    step = min(0.1, 0.56 / len(sweeps))
     for at, sweep in enumerate(sweeps):
-        recall = 0.2 + step * (len(sweeps) - at)
-        x, y = _read_at(sweep, recall), _y(recall)
-        end = max(recall + 0.08, *(_read_at(other, recall) + 0.05 for other in sweeps))
-        name = shorten(sweep.model, 110, 12)
-        if end > 0.68:  # There is no room at the right.
-            end = max(min(_read_at(other, recall) for other in sweeps) - 0.05, 0.5)
-        yield Segment(Share(x), y, Share(end), y, f"{category_paint(at, 'curve')} dotted faded")
-        yield Circle(Share(end), y, 2.5, category_paint(at))
-        yield Label(Share(end), y + 4, name, "end" * (end < x), dx=-7 if end < x else 7)
+        recall = 0.7 - step * at
+        places = [_read_at(other, recall) for other in sweeps]
+        # At the left of the curves, where there is more room there.
+        side = -1 if min(places) > 1 - max(places) else 1
+        end = min(max((max if side > 0 else min)(places) + side * 0.08, 0.3 * (side < 0)), 0.7)
+        y, name = _y(recall), shorten(sweep.model, 110, 12)
+        yield Segment(Share(places[at]), y, Share(end), y, f"{category_paint(at, 'curve')} dotted")
+        yield Label(Share(end), y + 4, name, "end" * (side < 0), dx=5 * side)
 
 
 def _read_at(sweep: Sweep, recall: float) -> float:

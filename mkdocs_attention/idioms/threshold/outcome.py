@@ -29,8 +29,12 @@ def tiles(sweep: Sweep) -> Part:
     return Stack(
         [
             tile(own.text, rule),
-            tile(f"{saved:,}", f"Saved of {sweep.records:,}", numbers.share(saved / sweep.records)),
-            tile(f"{sweep.sought - own.found:,}", f"Missed of {sweep.sought:,}"),
+            tile(
+                f"{saved:,}",
+                f"Records saved, of {sweep.records:,}",
+                f"({numbers.share(saved / sweep.records)})",
+            ),
+            tile(f"{sweep.sought - own.found:,}", f"Missed, of {sweep.sought:,}"),
             tile(RECALL.value(recall), "Recall", RECALL.interval(recall)),
         ],
         "facts",
@@ -39,7 +43,7 @@ def tiles(sweep: Sweep) -> Part:
 
 def missed_list(sweep: Sweep, whose: str, excerpts: bool) -> Part:
     lines: list[Part] = [
-        Line([Styled(f"{chance} ", "quiet"), name, Styled(f" {id}" if id else "", "quiet")])
+        Line([Styled(f"{chance} ", "quiet"), name, Styled(f" · ID {id}" if id else "", "quiet")])
         for chance, name, id in (described(record, excerpts) for record in sweep.missed)
     ]
     count = sweep.sought - sweep.own.found
