@@ -30,6 +30,7 @@ GPT2_STORE = Path(__file__).with_name("gpt2_store")
 _KEYS = {
     "heatmap": _SEVERAL | {"cell": "text-luminance"},
     "metrics": _SEVERAL,
+    "threshold": _SEVERAL,
     "position": _SEVERAL,
     "edits": _SEVERAL | {"prepend": ["great", "awful"]},
     "plausibility": _SEVERAL | {"rationale": "marks", "method": ["attention", "occlusion"]},

@@ -71,3 +71,35 @@ def test_a_class_that_ends_like_a_number_is_kept_from_its_probability(name):
 )
 def test_the_class_that_is_sought_by_default(positive, support, sought):
     assert sought_class(ModelInfo(list(support), positive=positive), support)[0] == sought
+
+
+def test_a_prediction_under_one_half_is_printed_with_its_reason(cautious):
+    names = ["probability", "probability.good", "threshold"]
+    claims = {"probability": {"max": 0.2}, "threshold": {"max": 0.1}}
+    found = printed(cautious, names, text="dull", expect=claims)
+    assert found == ["18.2% (good needs 10.0%)", "18.2%", "10.0%"]
+
+
+def test_chunks_give_no_second_verdict(cautious):
+    figure = cautious.figure(text="dull " + "so " * 12 + "awful", idiom="chunks")
+    assert [option.text for option in figure.select("option")] == [
+        "1 of 2 · 18.2% for good, over the threshold",
+        "2 of 2 · 4.7% for good, under the threshold",
+    ]
+    assert "threshold 10.0%" in figure.select_one(".attention-legend").text
+    assert "bad" not in figure.text
+
+
+def test_the_map_opens_on_a_miss_and_names_it(site):
+    site.settings["models"] = {"m": {"source": "demo", "threshold": 1e-9, "positive": "Relevant"}}
+    keys = {"corpus": "demo", "documents": "all", "idiom": "projection"}
+    figure = site.figure(**keys)
+    assert "false alarm (" in figure.select_one(".attention-legend").text
+    assert not figure.select(".frame") and "missed" not in figure.text
+    site.settings["models"]["m"]["threshold"] = 0.5
+    figure = site.figure(**keys)
+    header = figure.select_one("[data-when]:not([hidden]) .attention-header")
+    misses = sum(own.text == "× missed" for own in figure.select(".attention-wrong"))
+    assert "× missed" in header.text and f"missed ({misses})" in figure.text
+    assert len(figure.select(".attention-picture .frame")) == misses
+    assert "missed" in [label.text for label in figure.select("svg text")]

@@ -27,7 +27,7 @@ from mkdocs_attention.figures.parts import (
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.shapes import Circle, Shape
 from mkdocs_attention.figures.table import Table
-from mkdocs_attention.figures.verdicts import mistake
+from mkdocs_attention.figures.verdicts import is_ruled, mistake
 from mkdocs_attention.idioms.base import Fact, Idiom, Scope, View
 from mkdocs_attention.idioms.inside.common import STYLES, document_controls
 from mkdocs_attention.idioms.subject import Need
@@ -144,11 +144,7 @@ def _ring(case: Case, kind: str) -> str:
     """A threshold buys few misses with many false alarms, so red is kept for the misses."""
     if kind == "false alarm":
         return "outline rule"
-    return (
-        "outline whisker dotted"
-        if kind == "wrong" and case.threshold and case.positive
-        else "frame"
-    )
+    return "outline whisker dotted" if kind == "wrong" and is_ruled(case) else "frame"
 
 
 def _named(misses: Sequence[Point], across: Axis, up: Axis) -> Iterator[Mark]:
