@@ -37,6 +37,7 @@ nav:
           - manual/tasks.md
           - manual/inside.md
           - manual/study.md
+          - manual/threshold.md
       - Your data:
           - manual/corpora.md
           - manual/models.md

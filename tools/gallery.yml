@@ -43,6 +43,10 @@ metrics:
     corpus: demo
     documents: all
     by: reason
+threshold: |
+  model: cautious
+  corpus: demo
+  documents: all
 probabilities: |
   model: demo
   corpus: demo

@@ -95,7 +95,7 @@ def test_the_map_opens_on_a_miss_and_names_it(site):
     keys = {"corpus": "demo", "documents": "all", "idiom": "projection"}
     figure = site.figure(**keys)
     assert "false alarm (" in figure.select_one(".attention-legend").text
-    assert not figure.select(".frame") and "missed" not in figure.text
+    assert not figure.select(".frame") and "× missed" not in figure.text
     site.settings["models"]["m"]["threshold"] = 0.5
     figure = site.figure(**keys)
     header = figure.select_one("[data-when]:not([hidden]) .attention-header")

@@ -32,7 +32,7 @@ VIEWS["edits"] |= {"prepend": "fun"}
 VIEWS["ranking"] |= {"min_documents": 1}
 VIEWS |= {name: {"documents": query} for name, query in QUERIES.items()}
 INSIDE = {"matrix", "node-link", "heads", "states", "factors", "projection"}
-NO_CLASSES = {"metrics", "edits", "chunks", "correct"}
+NO_CLASSES = {"metrics", "threshold", "edits", "chunks", "correct"}
 NO_CHANCES = NO_CLASSES | {"faithfulness", "by confidence"}
 WRITTEN = NO_CHANCES | {"by score", "states", "factors", "projection"}
 REFUSED = {
@@ -45,7 +45,7 @@ REFUSED = {
     "output": WRITTEN - {"states", "factors"},
     "generated": WRITTEN,
     "regression": NO_CHANCES | {"probabilities"},
-    "reranker": {"metrics", "correct"},  # Its corpus has no labels.
+    "reranker": {"metrics", "threshold", "correct"},  # Its corpus has no labels.
     "tagger": NO_CLASSES | INSIDE | {"by score"},  # Those would ignore its target.
     "answerer": NO_CLASSES | {"by score"},
     "encoder": NO_CHANCES | {"probabilities"},

@@ -36,7 +36,9 @@ def typed(text):
     if "⁻" not in text:
         return float(Decimal(text[:-1]) / 100)
     digits, _, power = text.rpartition("10⁻")
-    return float(f"{digits[:-1] or 1}e-{power.translate(str.maketrans('⁰¹²³⁴⁵⁶⁷⁸⁹', '0123456789'))}")
+    return float(
+        f"{digits[:-1] or 1}e-{power.translate(str.maketrans('⁰¹²³⁴⁵⁶⁷⁸⁹', '0123456789'))}"
+    )
 
 
 @pytest.mark.parametrize("count", [2, 60, 4000])

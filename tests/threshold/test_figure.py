@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 from sklearn import metrics
 
+from tests.formats.support import FIRST as FIRST_FORMAT
 from tests.idioms.test_thresholded import printed
 from tests.pages.checks import records
 from tests.sites import block, line
@@ -35,7 +38,7 @@ def test_the_values_are_scikit_learns(review):
     (saved_well, alarms), (missed, found) = metrics.confusion_matrix(TRUTH, read)
     lead = metrics.roc_auc_score(TRUTH, FIRST) - metrics.roc_auc_score(TRUTH, SECOND)
     wanted = {
-        "auc": f"{metrics.roc_auc_score(TRUTH, FIRST):.3f}",
+        "auc.two": f"{metrics.roc_auc_score(TRUTH, SECOND):.3f}",
         "average-precision.two": f"{metrics.average_precision_score(TRUTH, SECOND):.3f}",
         "work-saved": f"{work_saved(FIRST, 0.8):.3f}",
         "lead.auc": f"{lead:.3f}",
@@ -48,9 +51,9 @@ def test_the_values_are_scikit_learns(review):
         "saved": f"{saved_well + missed}",
         "target": "Include",
     }
-    names = [*wanted, "auc.low", "auc.high"]
+    names = [*wanted, "auc.two.low", "auc.two.high"]
     *found, low, high = printed(review, names, **KEYS, model=["one", "two"], recall=0.8)
-    assert found == list(wanted.values()) and float(low) < float(wanted["auc"]) < float(high)
+    assert found == list(wanted.values()) and float(low) < float(wanted["auc.two"]) < float(high)
 
 
 def test_several_models_share_one_chart_and_one_table(review):
@@ -87,7 +90,7 @@ def test_files_hold_the_picked_model_and_every_stop(review):
     review.configure(block(**KEYS, model=["one", "two"], id="x"))
     out = review.root / "out"
     formats = ["--format", "svg", "--format", "csv", "--format", "pdf"]
-    done = review.command("export", "--out", str(out), *formats, "--pick", "model=two")
+    done = review.command("export", "--out", str(out), *formats, "--view", "model=two")
     assert done.exit_code == 0, done.output
     svg = next(out.rglob("*.svg")).read_text()
     assert "Scores of two" in svg and "Scores of one" not in svg and "50.0%" in svg
@@ -114,7 +117,11 @@ def test_among_three_classes_the_models_own_decisions_are_no_threshold(site):
 
 
 def test_each_label_of_a_multi_label_model_has_the_threshold(site):
-    rows = [(["x", "y"], {"x": 0.9, "y": 0.2}), (["y"], {"x": 0.6, "y": 0.7}), (["x"], {"x": 0.4, "y": 0.1})]
+    rows = [
+        (["x", "y"], {"x": 0.9, "y": 0.2}),
+        (["y"], {"x": 0.6, "y": 0.7}),
+        (["x"], {"x": 0.4, "y": 0.1}),
+    ]
     given(site, rows, multi_label=True, threshold=0.3)
     names = ["threshold", "missed", "saved"]
     assert printed(site, names, **KEYS, target="y") == ["30.0%", "1", "2"]
@@ -126,7 +133,12 @@ def test_one_class_alone_is_refused(site, label, said):
     assert f"Of the 3 that can be scored, {said}." in site.error(**KEYS)
 
 
-def test_rows_that_a_model_has_seen_are_left_out(site, lstm):
-    for keys in ({}, {"include_training": True}):
-        own = printed(site, ["documents"], **KEYS, **keys)
-        assert own == printed(site, ["documents"], **KEYS | {"idiom": "metrics"}, **keys)
+def test_rows_that_a_model_has_seen_are_left_out(site):
+    shutil.copytree(FIRST_FORMAT / "model", site.root / "model")
+    site.write("reviews.csv", (FIRST_FORMAT / "reviews.csv").read_text() + "new,Good fun,good\n")
+    site.settings["models"] = {"m": "model"}
+    counts = [
+        printed(site, ["documents"], **KEYS | keys)
+        for keys in ({"idiom": "metrics"}, {}, {"include_training": True})
+    ]
+    assert counts[0] == counts[1] != counts[2]

@@ -45,7 +45,10 @@ def test_the_script_draws_and_says_what_python_does(site, visit):
     pages = visit(site.built.index), visit(site.built.index, java_script_enabled=False)
     live, still = (page.eval_on_selector_all(MARKERS, APPEARANCE) for page in pages)
     assert len(live) > 10 and live == still
-    assert tiles(pages[0]) == tiles(pages[1]) and missed(pages[0]) == missed(pages[1])[: len(missed(pages[0]))]
+    assert (
+        tiles(pages[0]) == tiles(pages[1])
+        and missed(pages[0]) == missed(pages[1])[: len(missed(pages[0]))]
+    )
     assert not pages[1].locator("#x input, #x select:visible").count()
     assert serious_findings(pages[0]) == []
 
@@ -78,7 +81,7 @@ def test_keys_and_the_pointer_move_it_and_the_address_keeps_it(site, visit):
 def test_a_finger_moves_another_models_threshold_on_a_phone(site, visit):
     page = visit(site.built.index.as_uri() + "?x.threshold=junk", 360, has_touch=True)
     assert check_counts(page, FIRST) == 0.45
-    page.get_by_label("Model", exact=True).select_option("two")
+    page.get_by_role("combobox", name="Model").select_option("two")
     chart = page.locator(".attention-scores svg:visible")
     chart.tap(position={"x": chart.bounding_box()["width"] * 0.7, "y": 100})
     assert check_counts(page, SECOND) == pytest.approx(0.7, abs=0.03)

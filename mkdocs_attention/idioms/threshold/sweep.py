@@ -82,7 +82,8 @@ def shortest_between(low: float, high: float) -> float:
     the reader sees gives the very counts that they see."""
     first = max(-floor(log10(high)), 1)
     rounded = (round((low + high) / 2, places) for places in range(first, first + 17))
-    return next((own for own in rounded if low < own <= high), high)
+    # A model's 0.3 may have come as 0.29999999, and must not fall under a threshold of 0.3.
+    return next((own for own in rounded if low + (high - low) / 100 < own <= high), high)
 
 
 def _levels(screening: Screening) -> Iterator[tuple[float, int, int]]:
