@@ -51,13 +51,9 @@ def screen(site, truth, first, second):
     return site
 
 
-def sweep_of(truth, scores, **fields):
-    cases = (
-        Case(text="x", id=f"r{at}", probabilities={"no": 1 - score, "yes": score}, **fields)
-        for at, score in enumerate(scores)
-    )
-    labelled = (
-        Case(**case.fields() | {"truth": (["no", "yes"][own],)})
-        for case, own in zip(cases, truth, strict=True)
-    )
-    return Sweep(Screening("m", "yes", labelled), 0.95)
+def sweep_of(truth, scores):
+    screening = Screening("m", "yes")
+    for own, score in zip(truth, scores, strict=True):
+        chances = {"no": 1 - score, "yes": score}
+        screening.add(Case(text="x", probabilities=chances, truth=(["no", "yes"][own],)))
+    return Sweep(screening, 0.95)

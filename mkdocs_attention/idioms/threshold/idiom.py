@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.keys import Flag, Number, key
+from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT, WITH_CLASSES
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.estimates import lead_facts
@@ -56,14 +56,16 @@ def check(subject: Subject, options: ThresholdOptions) -> None:
 
 def draw(scope: Scope[ThresholdOptions]) -> View:
     subject, options = scope.subject, scope.options
-    rows = ScoredRows(subject, options.include_training)
-    sought, reason = (scope.target, "") if scope.target else _default_class(subject, rows)
-    sweeps = [Sweep(own, options.recall) for own in _screenings(subject, rows, sought)]
+    sought, reason = (scope.target, "") if scope.target else _default_class(subject, options)
+    rows, screenings = _screened(subject, options, sought)
+    sweeps = [Sweep(own, options.recall) for own in screenings]
     scored = measures.scored(sweeps, options.recall)
     invented = "Counts on invented documents say nothing of a model's quality."
-    notes = [f"{sought} is sought because {reason}." if reason else "", *rows.notes]
+    notes = [f"{sought} is sought because {reason}." if reason else ""]
+    notes += (note for note in rows.notes if note not in rows.flattery)
     parts = [
         Line(invented, "warning") if subject.notice else None,
+        *(Line(note, "warning") for note in rows.flattery),
         *(sweep.screening.unanswered.line() for sweep in sweeps),
         _view(sweeps, options),
         measures.measure_table(scored, options.recall),
@@ -81,29 +83,37 @@ def draw(scope: Scope[ThresholdOptions]) -> View:
 
 def published(subject: Subject, options: ThresholdOptions) -> Mapping[str, list[str]]:
     """Only the records that the reader could find among the missed."""
-    rows, ids = ScoredRows(subject, options.include_training), dict[str, list[str]]()
+    ids: dict[str, list[str]] = {}
     for target in subject.targets:
-        for own in _screenings(subject, rows, target or _default_class(subject, rows)[0]):
-            for case in (record.case for record in own.hardest):
-                extent = (
-                    "titles" if not options.excerpts else "text" if is_whole(case) else "excerpts"
-                )
-                ids.setdefault(extent, []).append(case.id)
+        _, screenings = _screened(subject, options, target or _default_class(subject, options)[0])
+        for case in (record.case for own in screenings for record in own.hardest):
+            extent = "text" if is_whole(case) else "excerpts"
+            ids.setdefault(extent if options.excerpts else "titles", []).append(case.id)
     return ids
 
 
-def _default_class(subject: Subject, rows: ScoredRows) -> tuple[str, str]:
-    infos, support = map(subject.info, subject.models), Counter[str]()
-    info = next((own for own in infos if own.positive), subject.info(subject.models[0]))
+def _default_class(subject: Subject, options: ThresholdOptions) -> tuple[str, str]:
+    infos, support = list(map(subject.info, subject.models)), Counter[str]()
+    info = next((own for own in infos if own.positive), infos[0])
+
+    def count(cases: Sequence[Case]) -> None:
+        support.update({name: name in (cases[0].truth or ()) for name in cases[0].probabilities})
+
     if not info.positive:
-        cases = rows.cases(subject.models[0])
-        support.update(dict.fromkeys((first := next(cases)).probabilities, 0))
-        support.update(name for case in chain([first], cases) for name in case.truth or ())
+        ScoredRows(subject, options.include_training, count)
     return sought_class(info, support)
 
 
-def _screenings(subject: Subject, rows: ScoredRows, sought: str) -> list[Screening]:
-    found = [Screening(model, sought, rows.cases(model)) for model in subject.models]
+def _screened(
+    subject: Subject, options: ThresholdOptions, sought: str
+) -> tuple[ScoredRows, list[Screening]]:
+    found = [Screening(model, sought) for model in subject.models]
+
+    def add(cases: Sequence[Case]) -> None:
+        for screening, case in zip(found, cases, strict=True):
+            screening.add(case)
+
+    rows = ScoredRows(subject, options.include_training, add)
     if len(set(found[0].truth)) == 1:
         raise SafeError(
             f"'threshold' needs documents that are labelled '{sought}' and documents that are "
@@ -113,7 +123,7 @@ def _screenings(subject: Subject, rows: ScoredRows, sought: str) -> list[Screeni
         )
     if any(own.truth != found[0].truth for own in found):
         raise SafeError("The models' documents differ in their gold labels.", key="model")
-    return found
+    return rows, found
 
 
 def _view(sweeps: Sequence[Sweep], options: ThresholdOptions) -> Part:

@@ -1,7 +1,6 @@
 """One model's scores for the class that is sought, on the rows that can be scored."""
 
 from bisect import insort
-from collections.abc import Iterable
 from dataclasses import dataclass
 from math import isclose
 
@@ -25,7 +24,7 @@ class Record:
 
 
 class Screening:
-    def __init__(self, model: str, sought: str, cases: Iterable[Case]) -> None:
+    def __init__(self, model: str, sought: str) -> None:
         self.model, self.sought = model, sought
         self.truth: list[bool] = []
         self.scores: list[float] = []
@@ -34,8 +33,6 @@ class Screening:
         """The sought records with the lowest scores, from the lowest."""
         self.unanswered = Unanswered()
         self._first: Case | None = None
-        for case in cases:
-            self._add(case)
 
     @property
     def has_threshold(self) -> bool:
@@ -68,7 +65,7 @@ class Screening:
         holds = all(read == (own >= threshold) or isclose(own, threshold) for own, read in pairs)
         return threshold if holds else None
 
-    def _add(self, case: Case) -> None:
+    def add(self, case: Case) -> None:
         if self._first is None:
             self._first = case
             self._name = spelled_as([self.sought], case.probabilities)[self.sought]
