@@ -30,6 +30,7 @@ nav:
           - manual/blocks.md
           - manual/prose.md
           - manual/editable.md
+          - manual/what-if.md
           - manual/article.md
           - manual/methods.md
           - manual/language.md

@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, cast, overload
 
 from mkdocs_attention.analyses.registry import METHODS
 from mkdocs_attention.core.errors import AttentionError
@@ -14,13 +14,13 @@ from mkdocs_attention.core.keys import parse_keys
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.store import Store
 from mkdocs_attention.core.text.units import Grouping
-from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.engine.engine import ModelExplainer
 from mkdocs_attention.engine.explainer import Explainer
 from mkdocs_attention.engine.imported import is_imported
 from mkdocs_attention.engine.interchange import checked_spans, checked_weights
 from mkdocs_attention.engine.model_handle import LiveHandle, ModelHandle
 from mkdocs_attention.models.options import MODEL_KEYS, ModelOptions
+from mkdocs_attention.site.documents import own_documents
 from mkdocs_attention.site.drawing import Drawing
 from mkdocs_attention.site.explained import ExplainedTexts
 from mkdocs_attention.site.figure import Figure
@@ -45,6 +45,18 @@ class Explained(Explanation):
     """An explanation that remembers how it was made, and shows itself in a notebook."""
 
     origin: Origin | None = field(default=None, compare=False, repr=False)
+
+    @cached_property
+    def variants(self) -> dict[str, Explanation]:
+        """Under `swap`: each variant by its name, such as `good=dull`, for the same target."""
+        from mkdocs_attention.idioms.what_if.readings import Versions
+
+        subject = ExplainedTexts([(self, self.origin)])
+        subject.swaps = parse_spec({"swap": _swap_of([self])}).keys.swap or ()
+        if (versions := Versions(subject)).variants is None:
+            return {}
+        found = enumerate(versions.readings(subject.series[0], None))
+        return {versions.variants.names(at)[0]: cast(Explanation, own.case) for at, own in found}
 
     def _repr_html_(self) -> str:
         return figure(self)._repr_html_()
@@ -76,9 +88,11 @@ def explain(
         )
     if not texts:
         return []
-    ids = [""] if isinstance(text, str) else [str(number) for number in range(1, len(texts) + 1)]
-    pair = parsed["text_pair"] or ""
-    documents = [Document(id, body, pair=pair) for id, body in zip(ids, texts, strict=True)]
+    documents = own_documents(text, parsed["text_pair"])
+    if parsed["swap"]:
+        from mkdocs_attention.idioms.what_if.variants import check_swaps
+
+        check_swaps(parsed["swap"], [document.passage for document in documents])
     origin = _origin(model, keys)
     subject = origin.subject(method, documents)
     if len(subject.series) > 1 or len(subject.targets) > 1:
@@ -97,7 +111,8 @@ def figure(
 ) -> Figure:
     """Draw one explanation or several. `keys` are a block's (`scale`, `caption`, …).
 
-    Several texts get a picker; the same texts under several methods or models go side by side.
+    Several texts get a picker, or with `aligned=True` stand word against word. The same texts
+    under several methods or models go side by side.
     """
     given = list(explanation) if isinstance(explanation, Sequence) else [explanation]
     if not given or not all(isinstance(item, Explanation) for item in given):
@@ -105,11 +120,12 @@ def figure(
     for item in given:
         checked_spans([list(span) for span in item.spans], len(item.text))
         checked_weights(list(map(float, item.weights)), len(item.spans))
-    of_explain = {key.name for key in (*SUBJECT_KEYS, *_EXPLAIN_KEYS)} - {"unit"}
+    of_explain = {key.name for key in (*SUBJECT_KEYS, *_EXPLAIN_KEYS)} - {"unit", "swap"}
     idioms = parse_spec({"idiom": idiom}).idioms.values()
     of_explain -= {key.name for own, _ in idioms for key in own.keys}
     if stray := [name for name in keys if name in of_explain]:
         raise AttentionError(f"The key '{stray[0]}' belongs to explain(), not to figure().")
+    keys["swap"] = keys.get("swap") or _swap_of(given)
     spec = parse_spec(keys | {"idiom": idiom})
     made = [(item, item.origin if isinstance(item, Explained) else None) for item in _named(given)]
     block = partial(block_for, made, {"idiom": idiom} | keys)
@@ -117,11 +133,19 @@ def figure(
     check_phrases(spec.keys.unit, (item.passage for item in given))
     marks = Rationales.in_file(_explainer(keys["rationale"], {})) if keys.get("rationale") else None
     subject = ExplainedTexts([(_in_unit(item, unit), own) for item, own in made], marks)
+    subject.swaps, subject.regrouped = spec.keys.swap or (), unit
+    subject.aligned = bool(spec.keys.aligned) and subject.count > 1
     source = block() if spec.keys.reveal else None
     drawing = Drawing(spec, subject, source, download=spec.keys.download is not False).drawn()
     if broken := drawing.broken_claims():
         raise broken[0]
     return Figure(drawing, block)
+
+
+def _swap_of(given: Sequence[Explanation]) -> object:
+    """As `explain` was given it."""
+    origins = (item.origin for item in given if isinstance(item, Explained) and item.origin)
+    return next((origin.keys["swap"] for origin in origins if "swap" in origin.keys), None)
 
 
 def _named(given: Sequence[Explanation]) -> Iterator[Explanation]:

@@ -50,6 +50,8 @@ def follow(page, heading, folder):
         ("prose.md", ""),
         ("comparing.md", "A first comparison"),
         ("editable.md", "A first one"),
+        ("what-if.md", "Swapping words"),
+        ("what-if.md", "Texts together"),
         ("language.md", "The next token"),
         ("language.md", "A prompt makes a classifier"),
         ("generation.md", "A first output"),

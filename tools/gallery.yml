@@ -1,4 +1,21 @@
 # The gallery's block for each idiom.
+# Those under `keys` are for keys that change any idiom's figure, and come last.
+keys:
+  swap:
+    help: The reader changes words in place. See [What if](what-if.md).
+    block: |
+      model: demo
+      text: A randomized trial of vitamin D in 120 patients with fatigue
+      method: occlusion
+      swap: {patients: [mice, children], randomized: [small, ""]}
+  "text: [a, b]":
+    help: Texts together, word against word.
+    block: |
+      model: demo
+      text:
+        - A randomized trial of vitamin D in 120 patients with fatigue
+        - A trial of vitamin D in 120 mice with fatigue
+      method: occlusion
 font-size: &short |
   model: demo
   text: A randomized, placebo-controlled trial of vitamin D in 120 patients with fatigue

@@ -81,10 +81,14 @@ def gallery() -> str:
         f"{GENERATED}\n# Gallery\n\nEvery idiom, under the block that draws it. The texts are "
         "fictional and model-labelled.\n"
     )
+    entries = {}
     for name in IDIOMS:
-        page += f"\n## `{name}`\n\n{load_idiom(name).help}\n\n"
         own = [examples[name]] if isinstance(examples[name], str) else examples[name]
-        blocks = (f"```attention\nidiom: {name}\n{keys}" for keys in own)
+        entries[name] = load_idiom(name).help, [f"idiom: {name}\n{keys}" for keys in own]
+    entries |= {name: (own["help"], [own["block"]]) for name, own in examples["keys"].items()}
+    for name, (help, sources) in entries.items():
+        page += f"\n## `{name}`\n\n{help}\n\n"
+        blocks = (f"```attention\n{source}" for source in sources)
         page += "\n".join(f"````markdown\n{b}```\n````\n\n{b}reveal: false\n```\n" for b in blocks)
     return page
 

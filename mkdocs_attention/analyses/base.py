@@ -28,6 +28,8 @@ class Request:
     """Without a target, it is each document's prediction."""
     inline: bool = False
     """Whether the text is a block's own, and so public."""
+    tag: str | None = None
+    """For a token classifier: the tag to explain, if not the predicted one."""
 
     @property
     def asked_precision(self) -> str | None:

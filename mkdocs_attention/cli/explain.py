@@ -5,10 +5,11 @@ import io
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -21,8 +22,10 @@ from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.legends import quantity
 from mkdocs_attention.figures.prompts import Unanswered
 from mkdocs_attention.figures.verdicts import prediction_line, rule, with_probability
+from mkdocs_attention.idioms.what_if.readings import Versions
 from mkdocs_attention.render.words import in_words
 from mkdocs_attention.site.block_text import read_block
+from mkdocs_attention.site.explained import ExplainedTexts
 
 FOR, AGAINST = (245, 140, 30), (70, 150, 235)
 LISTED, LISTED_FOR_WORD = 8, 3
@@ -31,24 +34,32 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 @click.command()
 @click.option("--model", required=True, help="A source, or a name from the config given by -f.")
-@click.option("--text", required=True, help="The text; - reads it from standard input.")
+@click.option(
+    "--text",
+    "texts",
+    required=True,
+    multiple=True,
+    help="The text; - reads it from standard input. Repeat it to compare texts.",
+)
 @click.option("--method", help="By default attention, or occlusion for a model without any.")
 @click.option("--target", help="The class or next token to explain, or the word to tag.")
 @click.option(
     "--set", "pairs", multiple=True, metavar="KEY=VALUE", help="A block's or model's key."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print one line of the import format.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print a line of the import format for each text."
+)
 @config_option
 def explain(
     model: str,
-    text: str,
+    texts: tuple[str, ...],
     method: str | None,
     target: str | None,
     pairs: tuple[str, ...],
     as_json: bool,
     config: Path | None,
 ) -> None:
-    """Weigh the words of one text."""
+    """Weigh the words of a text, or of several versions of it."""
     keys: dict[str, Any] = {"source": model}
     root = Path.cwd()
     if config:
@@ -59,10 +70,32 @@ def explain(
         if model in project.settings.models:
             keys, root = project.settings.models[model].written(), project.root
     keys |= {"target": target, "method": method} | dict(map(_pair, pairs))
-    text = _piped() if text == "-" else text
+    given = [_piped() if text == "-" else text for text in texts]
     with chdir(root):
-        explanation = api.explain(keys.pop("source"), text, **keys)
-    click.echo(_lossless(explanation.to_json()) if as_json else coloured(explanation))
+        found = api.explain(keys.pop("source"), given if given[1:] else given[0], **keys)
+        named = _versions(found if isinstance(found, list) else [found], bool(keys.get("swap")))
+    for number, (name, own) in enumerate(named):
+        if as_json:
+            click.echo(_lossless(replace(own, id=name or own.id).to_json()))
+        else:
+            heading = click.style(_CONTROL.sub("\ufffd", f"[{name}]"), bold=True) + "\n"
+            click.echo("\n" * bool(number) + heading * bool(name) + coloured(own))
+
+
+def _versions(found: Sequence[Explanation], swaps: bool) -> list[tuple[str, Explanation]]:
+    """Each with its name, and all for the target of the first."""
+    made = [cast(api.Explained, own) for own in found]
+    if swaps:
+        return [
+            (f"{own.id} {name}".strip(), each)
+            for own in made
+            for name, each in own.variants.items()
+        ]
+    if len(made) == 1:
+        return [("", made[0])]
+    subject = ExplainedTexts([(own, own.origin) for own in made])
+    readings = Versions(subject).readings(subject.series[0], None)
+    return [(own.case.id, cast(Explanation, own.case)) for own in readings]
 
 
 def _piped() -> str:
@@ -89,6 +122,9 @@ def _pair(written: str) -> tuple[str, Any]:
     if name in ("labels", "files") or (name == "unit" and value.startswith("[")):
         written = value if value.startswith("{") else f"[{value.strip('[]')}]"
         return name, read_block(f"list: {written}").keys["list"]
+    if name == "swap":
+        written = value if value.startswith("{") else f"{{{value}}}"
+        return name, read_block(f"swap: {written}").keys["swap"]
     if name in ("prompt", "output") and len(value) > 1 and value[0] == value[-1] == '"':
         return name, read_block(f"text: {value}").keys["text"]  # For its escapes, such as \n.
     return name, value

@@ -9,7 +9,10 @@ from mkdocs_attention.engine.explainer import Explainer
 
 REVISION = 1
 """Raised when web/lstm.js reads another form, or `find_words` finds other words."""
-_ONLY_LSTMS = "Only the demo, or an LSTM from 'train', can run in the page."
+_ONLY_LSTMS = (
+    "Only the demo, or an LSTM from 'train', can run in the page. With any model, 'swap' lets the "
+    "reader change words, as in swap: {good: [not good, dull]}."
+)
 
 
 def portable_model(explainer: Explainer) -> dict[str, Any]:

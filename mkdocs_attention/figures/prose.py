@@ -71,6 +71,8 @@ class Prose(Part):
     """For an output, each word's probability. Only its first words may have weights."""
     room: Sequence[float] = ()
     """Where a script changes the marks: each word's largest strength, which a page leaves free."""
+    changed: frozenset[int] = frozenset()
+    """The words that differ from another version of the text. They are underlined."""
 
     @cached_property
     def words(self) -> list[tuple[int, int, Span]]:

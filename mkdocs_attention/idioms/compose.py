@@ -17,8 +17,7 @@ from mkdocs_attention.idioms.subject import COMPARABLE_WEIGHTS, Need, Subject
 def compose(
     subject: Subject, idioms: Sequence[Chosen], layout: str, *, editable: bool = False
 ) -> View:
-    idioms = [(idiom.drawing(subject), options) for idiom, options in idioms]
-    check_limits(subject, idioms)
+    idioms = _as_drawn(subject, idioms)
     titled, parts, facts = len(idioms) > 1, list[Part](), dict[str, Fact]()
     if len(subject.targets) > 1:
         targets = list(map(str, subject.targets))
@@ -26,6 +25,10 @@ def compose(
     for at_once, run in groupby(idioms, key=lambda chosen: chosen[0].covers_block(subject)):
         if at_once:
             parts += [_block(subject, chosen, layout, titled, facts) for chosen in run]
+        elif subject.has_versions:
+            from mkdocs_attention.idioms.what_if.compose import versions_part
+
+            parts.append(versions_part(subject, list(run), layout))
         else:
             views = DocumentViews(subject, list(run), layout, titled=titled, editable=editable)
             parts.append(views.part())
@@ -35,11 +38,37 @@ def compose(
     return View(parts[0] if len(parts) == 1 else Stack(parts), facts)
 
 
-def needs_of(subject: Subject, idioms: Sequence[Chosen]) -> list[Need]:
-    """All that `compose` would read, each once."""
+def fetch_all(subject: Subject, idioms: Sequence[Chosen]) -> None:
+    """Has all that `compose` would read computed and stored."""
+    idioms = _as_drawn(subject, idioms)
+    if subject.has_versions:
+        from mkdocs_attention.idioms.what_if.compose import versions_of
+
+        each = [chosen for chosen in idioms if not chosen[0].covers_block(subject)]
+        for versions in versions_of(subject, each) if each else ():
+            versions.fetch()
+        idioms = [chosen for chosen in idioms if chosen not in each]
+    for need in _needs(subject, idioms):
+        subject.fetch(need)
+
+
+def _as_drawn(subject: Subject, idioms: Sequence[Chosen]) -> list[Chosen]:
+    """Refuses a block that is past a limit."""
+    found = [(idiom.drawing(subject), options) for idiom, options in idioms]
+    if subject.has_versions:
+        from mkdocs_attention.idioms.what_if.compose import check_versions
+
+        # Versions of a text are never pooled.
+        found = [(replace(i, draw_block=None) if i.draw_weights else i, own) for i, own in found]
+        check_versions(subject, found)
+    check_limits(subject, found)
+    return found
+
+
+def _needs(subject: Subject, idioms: Sequence[Chosen]) -> list[Need]:
+    """Each once."""
     found: list[Need] = []
-    for named, options in idioms:
-        idiom = named.drawing(subject)
+    for idiom, options in idioms:
         in_text = idiom.draw_weights and not idiom.covers_block(subject)
         found += [COMPARABLE_WEIGHTS] if in_text else idiom.needs(options)
     if subject.leader is None:

@@ -6,15 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import product
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from mkdocs_attention.analyses.base import Analysis
 from mkdocs_attention.analyses.tasks.classes import PREDICTIONS
 from mkdocs_attention.core.errors import AttentionError, SafeError
 from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.model_info import ModelInfo
+from mkdocs_attention.core.swaps import Choices
 from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT
 from mkdocs_attention.core.text.edits import Edit
+from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.corpus.slices import Slices
 from mkdocs_attention.idioms.statistics.agreement import takes_sides
 
@@ -54,6 +56,30 @@ class Need:
 CASES, WEIGHTS, COMPARABLE_WEIGHTS = Need(PREDICTIONS), Need(), Need(comparable=True)
 
 
+class Version(NamedTuple):
+    """A document, perhaps edited, and what is to be explained of it."""
+
+    place: int
+    edit: Edit | None = None
+    target: str | None = None
+    tag: str | None = None
+    """For a token classifier, whose `target` is a word."""
+    output: str | None = None
+    """In place of whatever the model would write."""
+
+    def taken_from(self, found: Explanation) -> Explanation | None:
+        """From an explanation of its document, if no model need run again."""
+        if self.edit or (self.output and found.output and self.output != found.output.text):
+            return None
+        if self.target is None or (found.has_classes and found.target is None):
+            return found
+        if found.focus:
+            return None
+        if found.is_for(self.target):
+            return found
+        return found.mirrored() if found.opposite == self.target and takes_sides(found) else None
+
+
 class Subject(ABC):
     series: Sequence[Series]
     targets: Sequence[str | None] = (None,)
@@ -73,10 +99,18 @@ class Subject(ABC):
     """The splits that a query named."""
     held_out = False
     """Whether a sample was drawn from only the documents that can be scored."""
+    swaps: Choices = ()
+    """What the reader may change in each document."""
+    aligned = False
+    """Whether the documents are versions of one text, to be shown together."""
 
     @property
     def models(self) -> list[str]:
         return list(dict.fromkeys(series.model for series in self.series))
+
+    @property
+    def has_versions(self) -> bool:
+        return bool(self.swaps) or self.aligned
 
     def whose(self, model: str) -> str:
         """Its name, where a figure has others to tell it from."""
@@ -87,6 +121,15 @@ class Subject(ABC):
         self, need: Need, series: Series, target: str | None = None, only: int | None = None
     ) -> Iterator[tuple[Case, Any]]:
         """Each document, or `only` the one at that place, with its result."""
+
+    def read(self, need: Need, series: Series, versions: Sequence[Version]) -> Iterator[Case]:
+        """For `CASES` or `WEIGHTS`."""
+        raise NotImplementedError
+
+    @cached_property
+    def passages(self) -> Sequence[Passage]:
+        """All at once, so only for a few documents."""
+        return [case.passage for case in self.cases(self.models[0])]
 
     @abstractmethod
     def has_target(self, series: Series) -> bool: ...
@@ -121,16 +164,17 @@ class Subject(ABC):
         several = self.series if len(self.series) > 1 else ()
         return next((series for series in several if self.has_target(series)), None)
 
-    def comparable(self, series: Series, target: str | None) -> Iterator[Explanation]:
+    def comparable(
+        self, series: Series, target: str | None, only: int | None = None
+    ) -> Iterator[Explanation]:
         """As `explanations`, but with one target for a document in every series that has it."""
-        own = self.explanations(series, target)
+        own = self.explanations(series, target, only)
         if target is not None or self.leader in (None, series):
             return own
         assert self.leader
-        wanted = [
-            (e.target, e.typed.get(e.target or "")) for e in self.explanations(self.leader, None)
-        ]
-        pairs = enumerate(zip(own, wanted, strict=True))
+        led = self.explanations(self.leader, None, only)
+        wanted = [(e.target, e.typed.get(e.target or "")) for e in led]
+        pairs = enumerate(zip(own, wanted, strict=True), only or 0)
         return (self._following(series, index, found, *names) for index, (found, names) in pairs)
 
     def _following(
@@ -172,9 +216,9 @@ class Subject(ABC):
         """Those documents that are `kept`, divided by a column of the corpus."""
         raise SafeError("These documents come from no corpus, so they have no columns.", key="by")
 
-    @abstractmethod
     def rationales(self) -> Iterator[Explanation]:
         """What people marked in each document, for an idiom with the key `rationale`."""
+        raise NotImplementedError
 
     def require_labels(self) -> None:  # noqa: B027
         """Raise if the documents lack gold labels because their column could not be told."""

@@ -90,6 +90,12 @@ class CorpusCollection(Collection):
         self._corpus.require(role)
 
 
+def own_documents(text: str | Sequence[str], pair: str | None) -> list[Document]:
+    """Several are numbered from 1."""
+    texts = {"": text} if isinstance(text, str) else {str(n): t for n, t in enumerate(text, 1)}
+    return [Document(id, body, pair=pair or "") for id, body in texts.items()]
+
+
 def enriched(documents: Mapping[str, Document], corpus: Corpus) -> dict[str, Document]:
     """An imported file's documents, with titles and labels from a corpus that has the same."""
 

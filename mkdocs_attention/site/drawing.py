@@ -102,6 +102,8 @@ class Drawing:
             extra += OUTPUT_ASSETS
         if " data-marks=" in self.body:
             extra.append("text_views.js")
+        if self.subject.has_versions:
+            extra += ["what_if.css", "swap.js" if self.subject.swaps else "aligned.js"]
         if self.spec.keys.wide:
             extra.append("wide.css")
         if self.editor:

@@ -31,6 +31,10 @@ class Editor:
             "idiom": (set(spec.idioms) - set(IN_TEXT), "the five in-text idioms"),
             "layout": (spec.keys.layout == "fixed", "the layouts 'flow' and 'columns'"),
             "model": (len(subject.models) > 1, "one model"),
+            "editable": (
+                subject.has_versions,
+                "one version of a text: no 'swap', and no list in 'text'",
+            ),
         }
         _refuse(faults)
         self._spec, self._subject = spec, subject

@@ -7,8 +7,9 @@ from mkdocs_attention.analyses.tasks.classes import PREDICTIONS
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.model_info import ModelInfo
+from mkdocs_attention.core.text.units import Grouping
 from mkdocs_attention.corpus.document import Document
-from mkdocs_attention.idioms.subject import Need, Series, Subject, name_series
+from mkdocs_attention.idioms.subject import Need, Series, Subject, Version, name_series
 from mkdocs_attention.site.origin import Origin
 from mkdocs_attention.site.rationales import Rationales
 from mkdocs_attention.site.subject import BlockSubject
@@ -16,6 +17,9 @@ from mkdocs_attention.site.subject import BlockSubject
 
 class ExplainedTexts(Subject):
     """Where `explain` made them, the model runs again for whatever else an idiom needs."""
+
+    regrouped: Grouping | None = None
+    """The unit into which `figure` has summed the weights."""
 
     def __init__(
         self,
@@ -46,9 +50,22 @@ class ExplainedTexts(Subject):
         self, need: Need, series: Series, target: str | None = None, only: int | None = None
     ) -> Iterator[tuple[Case, Any]]:
         if need.analysis in (None, PREDICTIONS) and target is None and not need.edit:
-            return ((found, None) for found in self._groups[series.model, series.method])
+            given = self._groups[series.model, series.method]
+            return ((found, None) for found in (given if only is None else [given[only]]))
         subject = self.anew(series)
         return subject.findings(need, subject.series[0], target or subject.targets[0], only)
+
+    def read(self, need: Need, series: Series, versions: Sequence[Version]) -> Iterator[Case]:
+        given = self._groups[series.model, series.method]
+        known = [own.taken_from(given[own.place]) for own in versions]
+        if missing := [own for own, found in zip(versions, known, strict=True) if not found]:
+            subject = self.anew(series)
+            made = subject.read(need, subject.series[0], missing)
+        for found in known:
+            case = found or next(made)
+            if not found and self.regrouped and isinstance(case, Explanation):
+                case = case.regroup(self.regrouped)
+            yield case
 
     def info(self, model: str) -> ModelInfo:
         return next(own[0] for (name, _), own in self._groups.items() if name == model).info

@@ -137,6 +137,12 @@ class FigureFacts:
     def _values(self, name: str) -> Iterator[tuple[str, Value]]:
         """Each value of that name, with the words that say whose it is."""
         kind, _, detail = name.partition(".")
+        if self._subject.has_versions:
+            from mkdocs_attention.idioms.what_if.values import one_version
+
+            if found := one_version(self._subject, name):
+                yield from FigureFacts(found[0], dict)._values(found[1])
+                return
         own = {known.casefold(): value for known, value in self._own.items()}
         if name.casefold() in own:
             yield "", own[name.casefold()]

@@ -39,7 +39,8 @@ def block_for(made: Sequence[tuple[Explanation, Origin | None]], keys: Mapping[s
     """`keys` are those of `figure`. Comments say what the site needs beside the block."""
     known = [(explanation, origin) for explanation, origin in made if origin]
     explanations = [explanation for explanation, _ in made]
-    notes, subject = _computed(known) if len(known) == len(made) else _imported(explanations)
+    is_computed = len(known) == len(made)
+    notes, subject = _computed(known, keys) if is_computed else _imported(explanations)
     if keys.get("unit") and any(item.signed and item.unit != keys["unit"] for item in explanations):
         notes.append("The figure adds up smaller units; the block may weigh each one afresh.")
     own = {name: value for name, value in keys.items() if value is not None}
@@ -49,7 +50,9 @@ def block_for(made: Sequence[tuple[Explanation, Origin | None]], keys: Mapping[s
     return "\n".join([*(f"# {note}" for note in notes), *lines])
 
 
-def _computed(made: Sequence[tuple[Explanation, Origin]]) -> tuple[list[str], dict[str, Any]]:
+def _computed(
+    made: Sequence[tuple[Explanation, Origin]], drawn: Mapping[str, Any]
+) -> tuple[list[str], dict[str, Any]]:
     models = {explanation.model: origin.model for explanation, origin in made}
     methods = list(dict.fromkeys(explanation.method for explanation, _ in made))
     keys = {name: value for _, origin in made for name, value in origin.keys.items()}
@@ -64,9 +67,9 @@ def _computed(made: Sequence[tuple[Explanation, Origin]]) -> tuple[list[str], di
     notes = [f"Under 'models' in the settings: {_written(named)}"] if named else []
     first = made[0][0]
     texts = [item for item, _ in made if (item.model, item.method) == (first.model, first.method)]
-    if len(texts) == 1:
-        body = first.text if first.pair_at is None else first.text[: first.pair_at - 1]
-        shown: dict[str, Any] = {"text": body}
+    if len(texts) == 1 or drawn.get("aligned"):
+        bodies = [own.text[: own.pair_at - 1] if own.pair_at else own.text for own in texts]
+        shown: dict[str, Any] = {"text": _one_or_all(bodies)}
     else:
         notes.append(f"The corpus 'texts' holds the {len(texts)} texts, in order, one to a row.")
         shown = {"corpus": "texts", "documents": "all"}

@@ -7,8 +7,7 @@ from typing import Any
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.engine.batch import BATCH
 from mkdocs_attention.engine.engine import ModelExplainer
-from mkdocs_attention.idioms.compose import needs_of
-from mkdocs_attention.idioms.limits import check_limits
+from mkdocs_attention.idioms.compose import fetch_all
 from mkdocs_attention.idioms.subject import CASES, COMPARABLE_WEIGHTS, Subject
 from mkdocs_attention.site.assets import BASE_ASSETS
 from mkdocs_attention.site.drawing import BlockDrawing
@@ -25,10 +24,8 @@ def plan(drawing: BlockDrawing) -> BlockDrawing:
         is_lost = isinstance(explainer, ModelExplainer) and not explainer.handle.is_stored
         if is_lost and subject.count > BATCH:
             raise AttentionError(f"{not_stored(name)} They would be lost.", key="model")
-    check_limits(subject, idioms)
     _ = drawing.editor  # It stores the model in the form that a page runs.
-    for need in needs_of(subject, idioms):
-        subject.fetch(need)
+    fetch_all(subject, idioms)
     if any(subject.info(model).answers for model in subject.models):
         subject.fetch(CASES)  # Every figure says how much went unanswered.
     return _Planned(drawing.spec, subject)

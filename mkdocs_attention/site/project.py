@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from mkdocs_attention.core.errors import AttentionError, blaming, listing, unknown
 from mkdocs_attention.core.store import Store
-from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.corpus.source import Corpus, corpus_paths, open_corpus
 from mkdocs_attention.engine.engine import Engine, ModelExplainer
 from mkdocs_attention.engine.explainer import Explainer
@@ -16,7 +15,7 @@ from mkdocs_attention.engine.imported import ImportedExplainer, imported_paths, 
 from mkdocs_attention.engine.model_handle import ModelHandle
 from mkdocs_attention.models.options import ModelOptions, parse_model
 from mkdocs_attention.site.discretion import public_part, with_corpus_in_hand
-from mkdocs_attention.site.documents import Collection, CorpusCollection, enriched
+from mkdocs_attention.site.documents import Collection, CorpusCollection, enriched, own_documents
 from mkdocs_attention.site.drawing import BlockDrawing
 from mkdocs_attention.site.model_keys import share_keys
 from mkdocs_attention.site.rationales import Rationales
@@ -177,7 +176,8 @@ class Project:
         if keys.text_pair is not None and given != ["text"]:
             raise AttentionError("'text_pair' goes with 'text'.", key="text_pair")
         if given == ["text"]:
-            return Collection({"": Document("", keys.text or "", pair=keys.text_pair or "")})
+            own = own_documents(keys.text or "", keys.text_pair)
+            return Collection({document.id: document for document in own})
         if not given:
             if any(idiom.needs_documents for idiom, _ in spec.idioms.values()):
                 raise AttentionError("Say what to show, with 'document', 'documents' or 'text'.")

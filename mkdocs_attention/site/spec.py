@@ -17,12 +17,14 @@ from mkdocs_attention.core.keys import (
     Integer,
     Key,
     Kind,
+    Schema,
     Several,
     Text,
     key,
     keys_of,
     parse_record,
 )
+from mkdocs_attention.core.swaps import Choices, Swaps
 from mkdocs_attention.core.text.units import Grouping
 from mkdocs_attention.corpus.query import QUERY_KEYS
 from mkdocs_attention.idioms.base import Chosen, Idiom
@@ -40,6 +42,26 @@ QUERY_NAMES = frozenset(key.name for key in QUERY_KEYS)
 class OneDocument(Text):
     def refusal(self, name: str, value: object) -> AttentionError:
         return AttentionError(f"'{name}' takes one ID. For a list or a query, use 'documents'.")
+
+
+class Texts(Kind):
+    def parse(self, name: str, value: object) -> str | tuple[str, ...]:
+        if not isinstance(value, list | tuple):
+            return Text().parse(name, value)
+        if len(value) == 1:
+            raise AttentionError(
+                f"A list in '{name}' has two texts or more. If the brackets are a part of the "
+                "text, put quotes around it."
+            )
+        if any(isinstance(own, Mapping | list) for own in value):
+            raise AttentionError(f"Put quotes around each text of the list in '{name}'.")
+        return Several(Text()).parse(name, value)
+
+    def describe(self) -> str:
+        return "text, or a list of texts"
+
+    def schema(self) -> Schema:
+        return Several(Text()).schema()
 
 
 class Documents(Kind):
@@ -75,8 +97,11 @@ class SubjectKeys:
     documents: tuple[str, ...] | str | Mapping[str, object] | None = key(
         Documents(), "Several documents."
     )
-    text: str | None = key(Text(), "The text itself, in place of a document.")
+    text: str | tuple[str, ...] | None = key(
+        Texts(), "The text itself, in place of a document. A list shows texts together."
+    )
     text_pair: str | None = key(Text(), "A second segment for `text`.")
+    swap: Choices | None = key(Swaps(), "Words that the reader may change, with their options.")
     corpus: str | None = key(
         Text(), "A corpus from the settings, or `demo`. Optional if they have one."
     )
@@ -117,6 +142,9 @@ class FigureKeys:
     width: float | None = key(Width(), "The width of a `fixed` figure, and of the exported file.")
     wide: bool = key(Flag(), "Let the figure be wider than the column, where there is room.", False)
     editable: bool = key(Flag(), "Let the reader edit the text. This publishes the model.", False)
+    aligned: bool | None = key(
+        Flag(), "Show the documents together, word against word. A list in `text` implies it."
+    )
     id: str | None = key(Anchor(), "An anchor, and the name by which prose quotes the figure.")
     caption: str | None = key(Caption(), "A caption, in Markdown.")
     expect: Mapping[str, object] | None = key(Entries(), "Claims that the build checks.")
@@ -163,11 +191,16 @@ class Spec:
 def parse_spec(given: Mapping[str, Any]) -> Spec:
     _refuse_unindented(given)
     _refuse_indented(given)
-    keys = parse_record(BlockKeys, given)
+    keys = parse_record(BlockKeys, {**given, "swap": None})
     names = (IN_TEXT if name == "all" else (name,) for name in keys.idiom)
     idioms = {name: load_idiom(name) for group in names for name in group}
     if keys.window is None and any(idiom.reads_chunks for idiom in idioms.values()):
         keys = replace(keys, window="chunks")
+    # An idiom with a `swap` of its own gives it another meaning.
+    if not any(own.name == "swap" for idiom in idioms.values() for own in idiom.keys):
+        keys = replace(keys, swap=parse_record(SubjectKeys, {"swap": given.get("swap")}).swap)
+    if keys.aligned is None:
+        keys = replace(keys, aligned=isinstance(keys.text, tuple) and not keys.swap)
     _refuse_unknown_keys(given, idioms.values())
     chosen = {name: (idiom, parse_record(idiom.options, given)) for name, idiom in idioms.items()}
     return Spec(given, keys, chosen)

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
-from functools import partial
-from itertools import compress, islice, repeat
-from typing import Any
+from functools import cached_property, partial
+from itertools import compress, groupby, islice, repeat
+from typing import Any, cast
 
 from mkdocs_attention.analyses.base import Request
 from mkdocs_attention.analyses.registry import find_method
@@ -34,6 +34,7 @@ from mkdocs_attention.idioms.subject import (
     Need,
     Series,
     Subject,
+    Version,
     most_seen,
     unfair_splits,
 )
@@ -77,6 +78,7 @@ class BlockSubject(Subject):
             selection = self._select() if collection else Selection(Ids(), 0)
         self.ids, self.count = selection.ids, len(selection.ids)
         self.matched, self.wordless = selection.matched, selection.wordless
+        self.swaps, self.aligned = keys.swap or (), bool(keys.aligned) and self.count > 1
         samples = sum(getattr(self._options[series.method], "samples", 0) for series in self.series)
         if (total := samples * self.count * len(self.targets)) > MOST_SAMPLES:
             raise SafeError(
@@ -114,12 +116,40 @@ class BlockSubject(Subject):
         """Few documents' results are kept for the next asker; many are never held at once."""
         asked = series.model, self._request(need, series, target), need.edit
         ids = self.ids if only is None else Ids(islice(self.ids, only, only + 1))
-        found = ((case, result) for _, case, result in self._run(*asked, ids))
+        ran = self._run(*asked[:2], zip(ids, repeat(need.edit)), len(ids))
+        found = ((case, result) for _, case, result in ran)
         if self.count > BATCH or only is not None:
             return found
         if asked not in self._kept:
             self._kept[asked] = list(found)
         return iter(self._kept[asked])
+
+    def read(self, need: Need, series: Series, versions: Sequence[Version]) -> Iterator[Case]:
+        if need == CASES or not isinstance(self.explainers[series.model], ImportedExplainer):
+            return self._read(need, series, versions)
+        return (self._imported(series, version) for version in versions)
+
+    def _imported(self, series: Series, version: Version) -> Case:
+        """A file that has no line for a class may have one for the opposite class."""
+        try:
+            return next(self._read(WEIGHTS, series, [version]))
+        except AttentionError:
+            usual = next(self._read(WEIGHTS, series, [version._replace(target=None)]))
+            if found := version.taken_from(cast(Explanation, usual)):
+                return found
+            raise
+
+    def _read(self, need: Need, series: Series, versions: Sequence[Version]) -> Iterator[Case]:
+        ids = list(self.ids)
+        for (target, tag, output), alike in groupby(versions, lambda own: own[2:]):
+            request = replace(self._request(need, series, target), tag=tag)
+            request = replace(request, aim=Aim(output=output)) if output else request
+            wanted = [(ids[own.place], own.edit) for own in alike]
+            yield from (own.case for own in self._run(series.model, request, wanted, len(wanted)))
+
+    @cached_property
+    def passages(self) -> Sequence[Passage]:
+        return [self.collection.get(id).passage for id in self.ids]
 
     def has_target(self, series: Series) -> bool:
         return find_method(series.method).signed
@@ -170,25 +200,34 @@ class BlockSubject(Subject):
             options = self._request(WEIGHTS, series, target)
         return Request(analysis, options, keys.unit, window, aim, keys.text is not None)
 
-    def _run(self, model: str, request: Request, edit: Edit | None, ids: Ids) -> Iterator[Finding]:
+    def _run(
+        self, model: str, request: Request, wanted: Iterable[tuple[str, Edit | None]], count: int
+    ) -> Iterator[Finding]:
         explainer = self.explainers[model]
-        documents: Iterable[Document] = map(self.collection.get, ids)
-        if edit:
-            if isinstance(explainer, ImportedExplainer):
-                raise SafeError(
-                    "An edited text needs a model to read it, and imported weights are none.",
-                    key="model",
-                )
-            documents = (edited(own, edit, explainer.info.reads_titles) for own in documents)
-        for document, case, result in explainer.findings(request, documents, len(ids)):
+        documents = (self._given(explainer, *own) for own in wanted)
+        for document, case, result in explainer.findings(request, documents, count):
             yield Finding(document, self.collection.describe(case, document), result)
 
+    def _given(self, explainer: Explainer, id: str, edit: Edit | None) -> Document:
+        document = self.collection.get(id)
+        if not isinstance(explainer, ImportedExplainer):
+            return edited(document, edit, explainer.info.reads_titles) if edit else document
+        if edit:
+            raise SafeError(
+                "An edited text needs a model to read it, and imported weights are none.",
+                key="model",
+            )
+        # A block's own text finds its line by its words.
+        return replace(document, id="") if self.spec.keys.text else document
+
     def _predict(self, series: Series, ids: Ids) -> Iterator[Finding]:
-        return self._run(series.model, self._request(CASES, series, None), None, ids)
+        request = self._request(CASES, series, None)
+        return self._run(series.model, request, zip(ids, repeat(None)), len(ids))
 
     def _passages(self) -> Iterator[Passage]:
-        """The documents, and then whatever the models write after them."""
+        """The documents, what may be swapped into them, and what the models write."""
         yield from (self.collection.get(id).passage for id in self.ids)
+        yield from (Passage(new) for _, options in self.swaps for new in options)
         for series in self.series:
             if task_for(self.info(series.model), self._aim) is OUTPUT:
                 cases = (case for _, case, _ in self._predict(series, self.ids))
@@ -200,9 +239,9 @@ class BlockSubject(Subject):
     def _select(self) -> Selection:
         asked = self.spec.keys.documents
         if asked is None or isinstance(asked, tuple):
-            ids = Ids(
-                self.collection.get(name).id for name in asked or [self.spec.keys.document or ""]
-            )
+            one = self.spec.keys.document
+            named = map(self.collection.get, asked or [one or ""])
+            ids = Ids(own.id for own in (named if asked or one else self.collection.documents))
             return Selection(ids, len(ids))
         query = Query({} if isinstance(asked, str) else asked, self.collection.columns)
         if query.options.label or query.options.correct is not None:

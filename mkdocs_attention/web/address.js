@@ -109,7 +109,7 @@ function* partsOf(figure) {
       if (part.closest("[data-when][hidden], [data-private]")) continue;
       const place = seen.filter((kind) => kind === part.dataset.pick).length;
       seen.push(part.dataset.pick);
-      yield [part, keeper, (field) => `${name}.${numbered(field, place)}`];
+      yield [part, keeper, (field) => `${name}.${numbered(page?.locked && field.startsWith("swap-") ? digest(field) : field, place)}`];
     }
   }
 }

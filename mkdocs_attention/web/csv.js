@@ -35,6 +35,7 @@ function tableOf(element) {
 async function tablesWithin(parent, outer) {
   const found = all(parent, ":scope > :not([hidden], details, svg:not([data-numbers]))").map(async (element) => {
     const keys = { ...outer, ...JSON.parse(element.dataset.facet ?? "{}") };
+    if (element.matches(".attention-packed")) return tablesWithin(await Reflect.get(window.mkdocsAttention, "swap").everyVariant(element), keys);
     const table = await tableOf(element);
     return table ? [/** @type {[Keys, Table]} */ ([keys, table])] : tablesWithin(element, keys);
   });

@@ -30,6 +30,14 @@ def find_mention(text: str, name: str, start: int = 0) -> Span:
         )
 
 
+def mention_of(text: str, span: Span, start: int = 0) -> str:
+    """The other way: what names the words at that place."""
+    phrase = text[slice(*span)].strip()
+    found = next(filter(None, _occurrences(text, phrase, start, list(find_words(text, start)))), [])
+    number = sum(left < span[0] for left, _ in found) + 1
+    return f"{phrase}-{number}" if 1 < number <= len(found) else phrase
+
+
 def _occurrences(text: str, phrase: str, start: int, words: list[Span]) -> Iterator[list[Span]]:
     """From the strictest search to the loosest: whole words, then parts of compounds."""
     if not phrase.strip():

@@ -5,7 +5,7 @@ from mkdocs_attention.analyses.tasks.base import Task
 from mkdocs_attention.analyses.tasks.classes import HEADLESS, PREDICTIONS, ZERO_SHOT
 from mkdocs_attention.analyses.tasks.language import NEXT_TOKEN, OUTPUT
 from mkdocs_attention.analyses.tasks.scores import RANKING, REGRESSION, SIMILARITY
-from mkdocs_attention.analyses.tasks.spans import ANSWERING, TAGGING
+from mkdocs_attention.analyses.tasks.spans import ANSWERING, TAGGING, tag_target
 from mkdocs_attention.core import tasks
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.results.model_info import ModelInfo
@@ -38,4 +38,6 @@ def predicting(request: Request, info: ModelInfo) -> Request:
 
 
 def target_for(request: Request, case: Case, info: ModelInfo) -> Target:
+    if request.tag:
+        return tag_target(request.tag, request.aim, case, info)
     return task_for(info, request.aim).target(request.aim, case, info)

@@ -60,8 +60,12 @@ class Tagging(_OfSpan):
         )
 
     def target(self, aim: Aim, case: Case, info: ModelInfo) -> Target:
-        tag = class_target(None, aim.against, case, info)
-        return replace(tag, focus=case.anchors[tag.name])
+        return tag_target(None, aim, case, info)
+
+
+def tag_target(name: str | None, aim: Aim, case: Case, info: ModelInfo) -> Target:
+    tag = class_target(name, aim.against, case, info)
+    return replace(tag, focus=case.anchors[tag.name])
 
 
 class Answering(_OfSpan):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mkdocs_attention.core.text.passage import Passage, clean
 from mkdocs_attention.core.text.phrases import find_phrases, pieces_of
@@ -9,6 +10,15 @@ from mkdocs_attention.core.text.spacing import following
 from mkdocs_attention.core.text.words import Span
 
 _SPACES = " \t\u00a0"
+
+
+class Move(NamedTuple):
+    """One place where a swap applies."""
+
+    before: Span
+    after: Span
+    swap: int
+    """Its position in the edit's `swaps`."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +49,17 @@ class Edit:
             if (at := positions.get(tuple(pieces_of(text[start:end])))) is not None:
                 yield (start, end), at
 
-    def swapped(self, text: str) -> tuple[str, list[Span]]:
-        """The text, and what each of `places` has become in it."""
-        made, spans, done = "", list[Span](), 0
+    def moves(self, passage: Passage) -> Iterator[Move]:
+        """Of an edit that only swaps."""
+        was, now = 0, 0
+        for part in filter(None, passage.parts):
+            text, moves = self.swapped(part)
+            for (start, end), (left, right), at in moves:
+                yield Move((was + start, was + end), (now + left, now + right), at)
+            was, now = was + len(part) + 1, now + len(text) + bool(text)
+
+    def swapped(self, text: str) -> tuple[str, list[Move]]:
+        made, moves, done = "", list[Move](), 0
         for (start, end), at in self.places(text):
             made, done = made + text[done:start], end
             new = _cased(*self.swaps[at], found=text[start:end])
@@ -50,9 +68,9 @@ class Edit:
                 made = made[:-1]
             elif not new and text.startswith(tuple(_SPACES), end) and not made[-1:].isalnum():
                 done += 1
-            spans.append((len(made), len(made) + len(new)))
+            moves.append(Move((start, end), (len(made), len(made) + len(new)), at))
             made += new
-        return made + text[done:], spans
+        return made + text[done:], moves
 
 
 def _cased(old: str, new: str, found: str) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from mkdocs_attention.figures import parts
 from mkdocs_attention.figures.parts import Part
 from mkdocs_attention.figures.prose import Prose
+from mkdocs_attention.figures.versions import Packed
 from mkdocs_attention.render.html.markup import attributes, escape, literal, tag
+from mkdocs_attention.render.html.packed import packed_html
 from mkdocs_attention.render.html.pictures import picture_html, pinned_html
 from mkdocs_attention.render.html.prose import prose_html
 from mkdocs_attention.render.order import in_order
@@ -39,6 +41,8 @@ def part_html(part: Part, numbers: bool = False) -> str:
         case parts.Controls():
             labels = "".join(_picker(picker, numbers) for picker in part.pickers)
             return labels and tag("div", labels, class_="attention-controls")
+        case Packed():
+            return packed_html([part_html(own, numbers) for own in part.parts])
         case parts.Panels():
             return _panels(part, numbers)
         case parts.Facet():

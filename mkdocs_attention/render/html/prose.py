@@ -115,6 +115,8 @@ def _words(prose: Prose) -> Iterator[str]:
         names = (is_long and " long") + (own and f" {own}")
         if prose.explanation.unit == "word or phrase" and count_words(word) > 1:
             names += " phrase"
+        if index in prose.changed:
+            names += " changed"
         if index < len(weights):
             weight, strength = weights[index], prose.scale(weights[index])
             hue = f" {classes.hue(prose.hues[index])}" if prose.hues else ""

@@ -6,6 +6,8 @@ from dataclasses import replace
 from mkdocs_attention.figures import parts
 from mkdocs_attention.figures.prose import Prose
 from mkdocs_attention.figures.shapes import Segment
+from mkdocs_attention.figures.versions import Aligned
+from mkdocs_attention.render.svg.aligned import aligned_box
 from mkdocs_attention.render.svg.boxes import Box, beside, flowed, paragraph
 from mkdocs_attention.render.svg.pictures import picture_box
 from mkdocs_attention.render.svg.prose import ProseLayout
@@ -36,6 +38,8 @@ def part_box(part: parts.Part, width: float) -> Box:
             return picture_box(part, width)
         case Prose():
             return ProseLayout(part).box(width)
+        case Aligned(columns=[_, *_]):
+            return aligned_box(part, width)
         case parts.Stack():
             return _stack(part, width)
         case parts.Legend():

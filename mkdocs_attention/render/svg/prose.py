@@ -189,6 +189,9 @@ class ProseLayout:
                 self._extras.add(label, x, y + 6 + self._bar_room)
             parent = self._words[fragment]
             parent.items += self._marks(runs, weights[0], y, is_first) if weights else ()
+            under = y + 7 + self._bar_room
+            for left, right in _covered(runs, bare=True) if index in prose.changed else ():
+                self._extras.items.append(Rect(left, under, right - left, 1.5, "ink"))
         parent.items += (Text(run, run.x, y) for run in runs)
 
     def _open(self, fragment: Fragment, index: int) -> bool:

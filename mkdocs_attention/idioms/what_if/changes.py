@@ -1,0 +1,100 @@
+"""How the weights of a variant differ from the original's."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from math import fsum
+
+from mkdocs_attention.core.results.explanation import Explanation
+from mkdocs_attention.core.text.edits import Move
+from mkdocs_attention.core.text.words import Span, count_words
+from mkdocs_attention.figures import numbers
+from mkdocs_attention.figures.measure import shorten
+from mkdocs_attention.figures.parts import Line, Part, Styled, Tabular
+from mkdocs_attention.figures.versions import in_page
+
+MOST_MOVED, MOST_LISTED = 3, 3
+
+
+class Changes:
+    def __init__(self, original: Explanation, found: Explanation, moves: Sequence[Move]) -> None:
+        self._original, self._found, self._moves = original, found, moves
+        self.swapped = [at for move in moves for at in _within(found, move.after)]
+        starts, weights = (
+            [move.after[1] for move in moves],
+            dict(zip(original.spans, original.weights, strict=True)),
+        )
+        self.before: list[float | None] = []
+        """For each of the variant's words, its weight in the original."""
+        for start, end in found.spans:
+            passed = bisect_right(starts, start)
+            shift = moves[passed - 1].before[1] - moves[passed - 1].after[1] if passed else 0
+            self.before.append(weights.get((start + shift, end + shift)))
+        for at in self.swapped:
+            self.before[at] = None
+
+    def table(self) -> Part | None:
+        """The swapped words, and the others whose weights moved most."""
+        found, words = self._found, self._found.words
+        rows: list[tuple[Line, float | None, float | None]] = []
+        for before, after, _ in self._moves[:MOST_LISTED]:
+            old, new = self._original.text[slice(*before)], found.text[slice(*after)]
+            weights = _total(self._original, before), _total(found, after)
+            if weights != (None, None):
+                rows.append((Line([named(old, "word"), " → ", named(new)]), *weights))
+        sizes = {
+            at: abs(found.weights[at] - was)
+            for at, was in enumerate(self.before)
+            if was is not None
+        }
+        largest = [abs(own) for own in (*self._original.weights, *found.weights)]
+        show = numbers.column(largest)
+        for at in sorted(sizes, key=lambda at: -sizes[at])[:MOST_MOVED]:
+            if show(sizes[at]) != show(0):
+                rows.append(
+                    (
+                        Line([Styled(shorten(words[at], 200, 12), "word")]),
+                        self.before[at],
+                        found.weights[at],
+                    )
+                )
+
+        def cells(was: float | None, now: float | None) -> list[str]:
+            change = show((now or 0) - (was or 0))
+            sign = "+" * (change != show(0) and (now or 0) > (was or 0))
+            return [*("–" if own is None else show(own) for own in (was, now)), sign + change]
+
+        listed: list[list[str | Line]] = [[name, *cells(was, now)] for name, was, now in rows]
+        return (
+            Tabular(["Weights that moved", "Original", "Swapped", "Change"], listed)
+            if rows
+            else None
+        )
+
+
+def _within(found: Explanation, span: Span) -> list[int]:
+    """The units that share a character with it."""
+    start, end = span
+    return [at for at, own in enumerate(found.spans) if max(own[0], start) < min(own[1], end)]
+
+
+def _total(found: Explanation, span: Span) -> float | None:
+    places = _within(found, span)
+    return fsum(found.weights[at] for at in places) if places else None
+
+
+def slots(found: Explanation, moves: Sequence[Move]) -> Iterator[list[int]]:
+    """Each as its picker, a unit, and how far from that unit's start it starts and ends.
+
+    A page may fold away what the model did not read, so no count runs through that.
+    """
+    starts = [start for start, _ in found.spans]
+    for _, (start, end), picker in moves:
+        at = max(bisect_right(starts, start) - 1, 0)
+        left, right = found.spans[at]
+        is_read = start == end or _within(found, (start, end))
+        if is_read and not count_words(found.text[right:start] + found.text[end:left]):
+            yield [picker, at, in_page(found.text, left, start), in_page(found.text, left, end)]
+
+
+def named(words: str, style: str = "strong") -> Styled:
+    return Styled(shorten(words, 240, 12), style) if words else Styled("nothing", "word")
