@@ -20,7 +20,7 @@ from mkdocs_attention.figures.palette import (
     hex_colour,
     rgb,
 )
-from mkdocs_attention.figures.word_marks import Disc, FontSize, Underbar
+from mkdocs_attention.figures.word_marks import TEXT_SIZE, Disc, FontSize, Underbar
 from mkdocs_attention.render.html import classes
 
 SHEET = Path(__file__).parent.parent / "mkdocs_attention/web/palette.css"
@@ -156,7 +156,7 @@ def strength_rule(strength: float) -> str:
     return rule(
         f".attention .{classes.strength(strength)}",
         __v=f"{strength:g}",
-        __size=f"{FontSize.size(strength):g}em",
+        __size=f"{FontSize.size(strength) * TEXT_SIZE:g}px",
         __diameter=f"{Disc.diameter(strength):.2f}em",
     )
 

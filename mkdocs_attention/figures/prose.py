@@ -1,5 +1,6 @@
 """Running text with a mark on each word: real text, which the browser wraps."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,15 +11,25 @@ from unicodedata import bidirectional
 
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.text.words import Span, count_words
+from mkdocs_attention.figures.measure import least_width
 from mkdocs_attention.figures.numbers import counted
 from mkdocs_attention.figures.parts import Line, Part, Picture
 from mkdocs_attention.figures.scale import Scale
 from mkdocs_attention.figures.table import Cell, Table
-from mkdocs_attention.figures.word_marks import WordMark
+from mkdocs_attention.figures.word_marks import Disc, Underbar, WordMark
 
 MOST_UNREAD_SHOWN = 500
+MOST_UNFOLDED = 30
 LONGEST_UNBROKEN = 16
 _WORDLESS = punctuation + whitespace
+_OPENERS = r"(\[{“‘«‹¿¡「『（【《〈"
+_CLOSING = re.compile(rf"\S{{1,8}}(?=\s)|[^\s{_OPENERS}]{{1,8}}")
+_OPENING = re.compile(rf"(?<=\s)\S{{1,8}}\Z|[{_OPENERS}]{{1,8}}\Z")
+
+
+def exact(weight: float) -> str:
+    """As a page holds it. Tips, ranks and tables are made from that."""
+    return repr(weight + 0.0).removesuffix(".0")
 
 
 def direction(word: str) -> str:
@@ -73,6 +84,8 @@ class Prose(Part):
     """Where a script changes the marks: each word's largest strength, which a page leaves free."""
     changed: frozenset[int] = frozenset()
     """The words that differ from another version of the text. They are underlined."""
+    bare: bool = False
+    """Whether a page gets only the text and where its words are, for the script to mark."""
 
     @cached_property
     def words(self) -> list[tuple[int, int, Span]]:
@@ -130,6 +143,49 @@ class Prose(Part):
             else []
         )
 
+    @cached_property
+    def base_direction(self) -> str:
+        """That of a text with any right-to-left letter in it; else empty."""
+        text = self.explanation.text
+        is_mixed = not text.isascii() and "rtl" in map(direction, set(text))
+        return direction(text) if is_mixed else ""
+
+    def overhang(self, word: str, strength: float) -> float:
+        """By how many characters a bar may be longer than its word."""
+        mark = self.mark
+        return mark.longest * strength - least_width(word) if isinstance(mark, Underbar) else 0
+
+    @cached_property
+    def held(self) -> dict[int, str]:
+        """By word: the punctuation that stays with it, though its mark takes room.
+
+        A bar's room comes after what closes the word, and a circle before what opens it.
+        """
+        text, weights, found = self.explanation.text, self.explanation.weights, {}
+        is_bar = isinstance(self.mark, Underbar) and self.layout != "columns"
+        if not (is_bar or isinstance(self.mark, Disc)) or self.bare or self.room or self.chances:
+            return {}
+        ends = [*(start for _, _, (start, _) in self.words[1:]), self.tail[1]]
+        for (gap, index, (start, end)), following in zip(self.words, ends, strict=False):
+            if not (text[end:following][:1] if is_bar else text[gap:start][-1:]).strip():
+                continue
+            word = text[start:end]
+            if is_bar and self.overhang(word, self.scale(weights[index])) <= 0:
+                continue
+            own = self.base_direction and direction(word)
+            if own not in ("", self.base_direction) or index in self.focused:
+                continue
+            if is_bar:
+                piece = next(self.between(end, following))
+                signs = _CLOSING.match(text[piece.start : piece.end])
+            else:
+                *_, piece = self.between(gap, start)
+                follows_word = piece.start == gap and index != self.words[0][1]
+                signs = _OPENING.search(" " * (not follows_word) + text[piece.start : piece.end])
+            if signs and not piece.unread and (end if is_bar else start) not in self.line_starts:
+                found[index] = signs[0]
+        return found
+
     def focus_note(self) -> Line | None:
         return Line("The box marks what the prediction is about.", "note") if self.focused else None
 
@@ -158,6 +214,10 @@ class Prose(Part):
                 start = cut
         gap = self.explanation.text[start:end]
         unread = count_words(gap) if gap.strip(_WORDLESS) else 0
+        # A full stop stays with the last word that was read.
+        closing = _CLOSING.match(gap) if unread and start and start not in self.breaks else None
+        if closing and not count_words(closing[0]):
+            yield Piece(start, start := start + closing.end())
         after_space = start + gap.rfind(" ") + 1
         if self.layout == "columns" and not unread and start < after_space < end:
             yield Piece(start, after_space)
@@ -178,6 +238,10 @@ class Prose(Part):
                 follows_space = text[before.start - 1 : before.start].isspace() or not before.start
                 starts.add(before.start if leads and follows_space else piece.start)
         return starts
+
+    @cached_property
+    def line_starts(self) -> set[int]:
+        return {*self.breaks, *(self.cell_starts if self.layout == "columns" else ())}
 
     @cached_property
     def breaks(self) -> list[int]:

@@ -1,11 +1,12 @@
 """Maps a weight to the strength of its mark. One scale serves the marks and their legend."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from math import expm1, log, log1p, sqrt
 from typing import Any
 
-from mkdocs_attention.core.keys import Choice, Either, Flag, Number, key
+from mkdocs_attention.core.keys import Choice, Either, Flag, Number, Several, key, keys_of
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.tasks import GENERATION
 from mkdocs_attention.figures import numbers
@@ -53,6 +54,28 @@ class ScaleOptions:
     )
 
 
+def _switched(name: str) -> Any:
+    own = next(own for own in keys_of(ScaleOptions) if own.name == name)
+    return key(Several(own.kind), f"{own.help} With several, the reader switches.", own.default)
+
+
+@dataclass(frozen=True)
+class ScaleChoices(ScaleOptions):
+    """Each key may be a list for the reader to pick from. Its field is then the first choice."""
+
+    scale: str = _switched("scale")
+    invert: bool = _switched("invert")
+    domain: str | float = _switched("domain")
+    lists: Mapping[str, Sequence[Any]] = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        given = {name: own for name, own in vars(self).items() if isinstance(own, tuple)}
+        vars(self).update({name: own[0] for name, own in given.items()})
+        vars(self)["lists"] = self.lists or {name: own for name, own in given.items() if own[1:]}
+
+
+_ROUND_STEPS = ((4, 8), (2, 4, 6), (2, 4), (1, 2, 3), (1, 2), (0.5, 1, 1.5), (0.5, 1))
+"""A legend's ticks, in units of a power of ten: the first of these that fits."""
 PER_DOCUMENT = ("auto", "document")
 SINK_RATIO = 2
 """How many times any other weight a first word's must be, to be left off the scale."""
@@ -85,10 +108,25 @@ class Scale:
         return self.skips_sink and abs(first) > self.top
 
     def samples(self) -> list[float]:
-        """Weights for a legend, whose marks step evenly."""
-        inverse = CURVES[self.curve][1]
-        steps = (0.5,) if self.signed else (0.25, 0.5, 0.75)
-        sizes = {0.0, self.top, *(float(f"{inverse(step) * self.top:.2g}") for step in steps)}
+        """Round weights for a legend, whose marks step about evenly.
+
+        The top is among them only if it is round itself, or if some weight exceeds it.
+        """
+        if not self.top:
+            return [0.0]
+        power = Decimal(repr(self.top)).adjusted()
+        scaled = ([float(f"{step}e{power}") for step in own] for own in _ROUND_STEPS)
+        between = next(own for own in scaled if own[-1] <= self.top)
+        last = self.top if self.clipped or float(f"{self.top:.2g}") == self.top else between[-1]
+        if self.top == 1 and not self.signed:  # Shares go in quarters.
+            between = [0.25, 0.5, 0.75]
+        curve, inverse = CURVES[self.curve]
+        if curve(last / self.top) < 0.5:  # The strong marks would have no sample.
+            last = float(f"{0.95 * self.top:.2g}")
+        if inverse(0.5) < 0.5:
+            steps = (0.5,) if self.signed else (0.25, 0.5, 0.75)
+            between = [float(f"{inverse(step) * self.top:.1g}") for step in steps]
+        sizes = {0.0, *(size for size in between if size < 0.9 * last), last}
         return sorted(sizes | {-size for size in sizes if self.signed and size})
 
 

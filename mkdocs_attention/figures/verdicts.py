@@ -168,10 +168,11 @@ def _class(case: Case) -> Line:
 
 
 def _predicted(case: Case) -> list[str | Styled]:
+    if is_ruled(case):
+        return [Styled(case.prediction, "strong"), f" ({grounds(case)})"]
     runs: list[str | Styled] = []
     for name in case.predicted:
-        chance = probability(case.probabilities[name])
-        after = f" ({chance})" if name[-1:].isdigit() else f" {chance}"
+        after = with_probability(name, case.probabilities[name]).removeprefix(name)
         runs += [", " if runs else "", Styled(name, "strong"), after]
     if not case.predicted:
         runs.append("none")

@@ -9,7 +9,8 @@ from mkdocs_attention.figures.legends import quantity, weight_legend
 from mkdocs_attention.figures.measure import length_in_characters
 from mkdocs_attention.figures.parts import Line, Part, Stack
 from mkdocs_attention.figures.prose import Prose
-from mkdocs_attention.figures.scale import ScaleOptions, sink_note
+from mkdocs_attention.figures.scale import ScaleChoices, ScaleOptions, sink_note
+from mkdocs_attention.figures.text_views import TextView
 from mkdocs_attention.idioms.base import Encoding, Idiom
 
 
@@ -22,7 +23,9 @@ def with_legend(prose: Prose) -> Part:
     swatch = partial(prose.mark.swatch, signed=prose.scale.signed)
     legend = weight_legend(title, prose.scale, swatch)
     notes = [sink_note(explanation, prose.scale), prose.focus_note(), prose.unread_note()]
-    return Stack([prose, readout, legend, *notes])
+    # The script draws neither the lanes of sentences nor a part of a text.
+    kind = Stack if prose.lanes or prose.extent else TextView
+    return kind([legend, *notes, readout, prose])
 
 
 def _idiom(
@@ -35,7 +38,7 @@ def _idiom(
             return OutputText(explanation, mark(encoding), encoding).part()
         return with_legend(Prose(explanation, mark(encoding), encoding.scale, encoding.layout))
 
-    return Idiom(title, help, ScaleOptions, draw_weights=draw, shows_output=True)
+    return Idiom(title, help, ScaleChoices, draw_weights=draw, shows_output=True)
 
 
 def _bar(encoding: Encoding[ScaleOptions]) -> word_marks.Underbar:

@@ -15,6 +15,8 @@ _SHEETS = {"attention.css": ("palette.css", "attention.css", "prose.css", "scrol
 """Those that are served as one file."""
 _WITH = {"attention": ("small_print",)}
 """Modules that a script brings although it imports nothing from them."""
+_FETCHED_BY = {"editor": "editable"}
+"""A script that another fetches need not bring that one's modules again."""
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|class|const) (\w+))", re.MULTILINE)
 _COMMENT = re.compile(r"^ *(//.*|/\*\*(?s:.*?)\*/)\n", re.MULTILINE)
@@ -42,7 +44,9 @@ def bundle(entry: str) -> str:
     A module runs once on a page, whichever script brings it first. The entry's `start`, if it
     exports one, runs each time that its script does.
     """
-    return _BUNDLE.format(modules="".join(_modules(entry).values()), entry=entry)
+    had = _modules(_FETCHED_BY[entry]) if entry in _FETCHED_BY else {}
+    modules = (source for name, source in _modules(entry).items() if name not in had)
+    return _BUNDLE.format(modules="".join(modules), entry=entry)
 
 
 @cache

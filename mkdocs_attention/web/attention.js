@@ -31,7 +31,7 @@ function choose(/** @type {Found} */ mark) {
 
 /** @type {(word: Found, text: HTMLElement) => string[]} Gives the word's new tip. */
 export function strike(word, text) {
-  const readout = /** @type {HTMLElement} */ (text.nextElementSibling);
+  const readout = all(text.parentElement, ".attention-readout")[0];
   const wasRemoved = word.classList.contains("attention-removed");
   text.querySelector(".attention-removed")?.classList.remove("attention-removed");
   readout.dataset.hint ??= readout.textContent;

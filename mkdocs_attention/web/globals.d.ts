@@ -1,4 +1,4 @@
 interface Window {
   /** The modules that have run on this page. site/assets.py sets it up. */
-  mkdocsAttention: { download?: typeof import("./download.js"); editor?: typeof import("./editor.js") };
+  mkdocsAttention: { address?: typeof import("./address.js"); download?: typeof import("./download.js"); editor?: typeof import("./editor.js") };
 }

@@ -1,9 +1,7 @@
 // Running text with a mark on each word, as render/html/prose.py writes it.
 import { element } from "./dom.js";
-import { direction, hasRightToLeft, leastWidth, lengthInCharacters } from "./measure.js";
-import { round } from "./numbers.js";
-import { strengthOf } from "./scale.js";
-import { wordShape } from "./word_marks.js";
+import { CLOSING, markWords } from "./marking.js";
+import { lengthInCharacters } from "./measure.js";
 
 /** @typedef {[number, number]} Span In a string's own units, which are UTF-16's and not Python's code points. */
 /**
@@ -20,11 +18,12 @@ import { wordShape } from "./word_marks.js";
  */
 /** @typedef {{start: number, end: number, index?: number, unread?: number}} Piece */
 const MOST_UNREAD_SHOWN = 500;
-const LONGEST_UNBROKEN = 16;
+const MOST_UNFOLDED = 30;
 const LONGEST_BAR = 12;
+const COUNTS = new Intl.NumberFormat("en");
 
 /** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${COUNTS.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(text: string, spans: Span[]) => number} As long as the longest word, up to a limit. */
 export const fullBar = (text, spans) => Math.min(LONGEST_BAR, spans.reduce((most, span) => Math.max(most, lengthInCharacters(text.slice(...span))), 0));
@@ -39,6 +38,8 @@ function piecesOf(/** @type {Prose} */ { text, spans, countWords, layout, bodyAt
     if (start === end) return;
     const gap = text.slice(start, end);
     const unread = /[^\t-\r -/:-@[-`{-~]/.test(gap) ? countWords(gap) : 0;
+    const closing = unread && start && ![bodyAt, pairAt].includes(start) && gap.match(CLOSING)?.[0];
+    if (closing && !countWords(closing)) return pieces.push({ start, end: start + closing.length }, { start: start + closing.length, end, unread });
     const afterSpace = start + gap.lastIndexOf(" ") + 1;
     if (layout === "columns" && !unread && start < afterSpace && afterSpace < end) pieces.push({ start, end: afterSpace }, { start: afterSpace, end });
     else pieces.push({ start, end, unread });
@@ -58,42 +59,35 @@ function cellStarts(/** @type {string} */ text, /** @type {Piece[]} */ pieces) {
   return new Set(pieces.map((piece, at) => (at && isText(piece) ? (leads(pieces[at - 1]) ? pieces[at - 1] : piece).start : 0)));
 }
 
-/** @type {(word: string, weight: number | undefined, prose: Prose, isDirected: boolean) => HTMLElement} */
-function marked(word, weight, { mark, scale }, isDirected) {
-  const made = element("span", { textContent: word });
-  const names = [word.length > LONGEST_UNBROKEN && [...word].length > LONGEST_UNBROKEN && "long", isDirected && direction(word)];
-  if (weight !== undefined) {
-    const strength = strengthOf(scale, weight);
-    const overhang = mark.name === "bar" ? mark.bar * strength - leastWidth(word) : 0;
-    names.unshift(`v${round(strength * 100)}`);
-    names.push(overhang > 0 && `p${Math.ceil(overhang * 2)}`);
-    made.setAttribute("data-weight", `${weight}`);
-    const shape = wordShape(mark, strength);
-    if (shape) made.prepend(shape);
-  }
-  made.className = names.filter(Boolean).join(" ");
-  return made;
+/** A long stretch is folded, under a label that is no part of the text. */
+function unreadWords(/** @type {string} */ textContent, /** @type {number} */ count) {
+  const made = element("span", { className: "attention-unread", textContent });
+  if (count <= MOST_UNFOLDED || !textContent) return made;
+  const [fold, summary, label] = [element("details", { className: "attention-fold" }), element("summary", {}), element("span", {})];
+  label.dataset.count = counted(count, "word");
+  summary.append(label);
+  fold.append(summary, made);
+  return fold;
 }
 
 /** @type {(prose: Prose) => {drawn: HTMLElement, words: HTMLElement[], note: string}} `note` is on the unread words, if any. */
 export function drawProse(prose) {
   const { text, weights, mark, layout = "flow", bodyAt, pairAt } = prose;
   const [drawn, words, pieces] = [element("div", { className: "attention-text", dir: "auto" }), [], piecesOf(prose)];
-  Object.assign(drawn.dataset, { mark: mark.name, layout }, prose.scale.signed && { signed: "" });
+  drawn.dataset.layout = layout;
   const unread = pieces.reduce((sum, piece) => sum + (piece.unread ?? 0), 0);
   const hidesUnread = unread > MOST_UNREAD_SHOWN;
   const cells = layout === "columns" ? cellStarts(text, pieces) : null;
-  // Among mixed directions, a shape strays from its word unless the word's own is stated.
-  const isDirected = (mark.name === "bar" || mark.name === "circle") && hasRightToLeft(text);
   let line = drawn;
   for (const piece of pieces) {
     const own = text.slice(piece.start, piece.end);
     if (cells?.has(piece.start)) line = drawn.appendChild(element("div", piece.unread ? { className: "attention-across" } : {}));
     if (!cells && bodyAt && piece.start === bodyAt) line.append(element("br", {}));
     if (pairAt && piece.start === pairAt) line.append(element("span", { className: "attention-pair" }));
-    if (piece.index !== undefined) words.push(line.appendChild(marked(own, weights[piece.index], prose, isDirected)));
-    else line.append(piece.unread ? element("span", { className: "attention-unread", textContent: hidesUnread ? "" : own }) : own);
+    if (piece.index !== undefined) words.push(line.appendChild(element("span", { textContent: own })));
+    else line.append(piece.unread ? unreadWords(hidesUnread ? "" : own, piece.unread) : own);
   }
+  markWords(drawn, words, weights, mark, prose.scale);
   const count = counted(unread, "word");
   const note = hidesUnread ? `${count} that the model did not read are left out.` : `The model did not read the ${count} in italics.`;
   return { drawn, words, note: unread ? note : "" };

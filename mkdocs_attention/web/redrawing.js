@@ -2,11 +2,13 @@
 import { all, element } from "./dom.js";
 import { round } from "./numbers.js";
 import { counted, drawProse, fullBar } from "./prose.js";
+import { fillViews } from "./text_views.js";
+import { grounds } from "./thresholds.js";
 import { weightLegend } from "./word_marks.js";
 import { named } from "./words.js";
 
 /** @typedef {import("./reading.js").Reading} Reading */
-/** @typedef {{method: string, targets: (string | null)[], against: string | null, scale: import("./scale.js").Scale & {grows: boolean}, quantity: string, evidence: string}} Series */
+/** @typedef {{method: string, targets: (string | null)[], against: string | null, quantity: string, evidence: string}} Series */
 /** As in site/editing.py. */
 const TARGET = "\ue000";
 const MOSTLY_UNKNOWN = 0.5;
@@ -27,8 +29,8 @@ function line(role, ...content) {
 /** As figures/verdicts.py words it. */
 function predictionLine(/** @type {Reading} */ { predicted, probabilities, windows, rules: { labels, threshold, positive } }) {
   const chance = probability(probabilities[labels.indexOf(predicted)]);
-  const made = line("plain", styled("Prediction ", "quiet"), styled(predicted, "strong"), /\p{Nd}$/u.test(predicted) ? ` (${chance})` : ` ${chance}`);
-  if (threshold !== null) made.append(styled(` (${positive} from ${probability(threshold)})`, "quiet"));
+  const said = threshold === null ? chance : grounds(positive, probabilities[labels.indexOf(positive)], threshold);
+  const made = line("plain", styled("Prediction ", "quiet"), styled(predicted, "strong"), threshold === null && /\p{L}$/u.test(predicted) ? ` ${said}` : ` (${said})`);
   if (windows.length > 1) made.append(styled(` (mean of ${windows.length} chunks)`, "quiet"));
   return made;
 }
@@ -52,6 +54,7 @@ export class Redrawing {
 
   constructor(/** @type {HTMLElement} */ root, /** @type {Series[]} */ series) {
     this.series = series;
+    fillViews(root, true);
     this.header = all(root, ".attention-header")[0];
     this.views = all(root, "[data-weighs]");
     this.notes = all(root, "[data-evidence]");
@@ -61,7 +64,7 @@ export class Redrawing {
 
   /** @type {(view: HTMLElement) => HTMLElement} */
   builtText(view) {
-    return /** @type {HTMLElement} */ (this.built.get(view).nodes.find((node) => node instanceof Element));
+    return /** @type {HTMLElement} */ (this.built.get(view).nodes.find((node) => node instanceof Element && node.matches(".attention-text")));
   }
 
   /** As much of it as the page shows. A title, and a second segment, get a line of their own. */
@@ -88,7 +91,7 @@ export class Redrawing {
     this.header.setAttribute("aria-live", "polite");
     for (const view of this.views) {
       view.replaceChildren(...[...view.children].filter((own) => !own.matches(".attention-readout")).map((own) => own.cloneNode(true)));
-      view.firstElementChild.removeAttribute("data-without");
+      view.querySelector(".attention-text").removeAttribute("data-without");
       const words = all(view, ".attention-text [data-weight]");
       for (const word of words) word.classList.remove("attention-removed", "attention-current", "attention-lit");
       this.adopt(view, words, null);
@@ -128,9 +131,7 @@ export class Redrawing {
       if (!waits) this.drawView(view, reading, this.series[number], target);
     }
     for (const note of this.notes.filter(isDue)) {
-      const wasOpen = all(note, "details").map((own) => own.hasAttribute("open"));
       note.replaceChildren(...this.evidence(reading, +note.dataset.evidence));
-      all(note, "details").forEach((own, at) => void own.toggleAttribute("open", !!wasOpen[at]));
       this.showing.set(note, reading);
     }
   }
@@ -141,8 +142,9 @@ export class Redrawing {
     const explained = series.targets.map((asked) => reading.explain(series.method, asked, series.against));
     const { target, weights } = explained[at];
     const largest = explained.flatMap((own) => own.weights).reduce((most, own) => Math.max(most, Math.abs(own ?? 0)), 0);
-    const top = series.scale.grows ? Math.max(series.scale.top, largest) : series.scale.top;
-    const scale = { ...series.scale, top, clipped: largest > top };
+    const given = JSON.parse(view.dataset.scale);
+    const top = given.grows ? Math.max(given.top, largest) : given.top;
+    const scale = { ...given, top, clipped: largest > top };
     const { mark: name, layout } = this.builtText(view).dataset;
     const mark = { name, bar: name === "bar" ? fullBar(text, spans) : 0 };
     const { drawn, words, note } = drawProse({ text, spans, weights, mark, scale, layout, countWords: (gap) => model.findWords(gap).length });
@@ -150,7 +152,7 @@ export class Redrawing {
       word.classList.add("attention-removed");
       word.dataset.tip = "Struck out. Click to put it back.";
     }
-    view.replaceChildren(drawn, weightLegend(aimed(series.quantity, target), mark, scale), ...(note ? [line("note", note)] : []));
+    view.replaceChildren(weightLegend(aimed(series.quantity, target), mark, scale), ...(note ? [line("note", note)] : []), drawn);
     if (view.dataset.facet) view.dataset.facet = JSON.stringify({ ...JSON.parse(view.dataset.facet), target });
     this.adopt(view, words, reading);
   }
@@ -163,7 +165,7 @@ export class Redrawing {
       const target = reading.target(series.targets[at], series.against);
       const [summary, more] = made.children;
       for (const part of [summary, more]) part.textContent = aimed(part.textContent, target);
-      if (!series.scale.signed) summary.append(` · ${counted(reading.kept.length, "word")} read`);
+      if (series.method === "attention") summary.append(` · ${counted(reading.kept.length, "word")} read`);
       if (unknown) more.append(` Of what was read, ${percent(unknown)} is outside the vocabulary.`);
       if (reading.windows.length > 1) {
         more.append(` The text was read in ${reading.windows.length} chunks, each explained alone.`);

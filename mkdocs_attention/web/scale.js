@@ -20,9 +20,17 @@ export function strengthOf({ top, curve, invert }, weight) {
   return invert ? Math.max(1 - curved, 0) : curved;
 }
 
-/** Weights for a legend, whose marks step evenly. */
-export function samples(/** @type {Scale} */ { top, curve, signed }) {
-  const between = (signed ? [0.5] : [0.25, 0.5, 0.75]).map((step) => significant(CURVES[curve][1](step) * top, 2));
-  const sizes = [0, top, ...between];
+const ROUND_STEPS = [[4, 8], [2, 4, 6], [2, 4], [1, 2, 3], [1, 2], [0.5, 1, 1.5], [0.5, 1]];
+
+/** Round weights for a legend, whose marks step about evenly. */
+export function samples(/** @type {Scale} */ { top, curve, signed, clipped }) {
+  if (!top) return [0];
+  const power = top.toExponential().split("e")[1];
+  const steps = ROUND_STEPS.map((own) => own.map((step) => +`${step}e${power}`)).find((own) => own.at(-1) <= top);
+  const [curved, inverse] = CURVES[curve];
+  let last = clipped || significant(top, 2) === top ? top : steps.at(-1);
+  if (curved(last / top) < 0.5) last = significant(0.95 * top, 2);
+  const between = inverse(0.5) >= 0.5 ? (top === 1 && !signed ? [0.25, 0.5, 0.75] : steps) : (signed ? [0.5] : [0.25, 0.5, 0.75]).map((step) => significant(inverse(step) * top, 1));
+  const sizes = [0, ...between.filter((size) => size < 0.9 * last), last];
   return [...new Set(signed ? [...sizes, ...sizes.map((size) => -size)] : sizes)].sort((a, b) => a - b);
 }

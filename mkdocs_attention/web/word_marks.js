@@ -10,12 +10,22 @@ const diameter = (strength) => 1.4 * Math.sqrt(strength);
 /** The style sheet makes an `em` of a bar exactly two characters. */
 const inEms = (characters) => (characters >= 0.01 ? `${round(characters / 2, 2)}em` : "0");
 
-/** @type {(mark: Mark, strength: number) => SVGElement | undefined} */
-export function wordShape({ name, bar }, strength) {
-  if (name === "bar") return svgElement("svg", { width: inEms(round(bar * strength * 50) / 50), height: 5 }, [rect(0, 0, share(1), 5, "")]);
-  if (name !== "circle") return;
-  const size = `${Math.max(round(diameter(strength) * 100) / 100, 0.01)}em`; // WebKit takes 0 for 150
+/** @type {Map<string, SVGElement>} A copy is quicker than a new shape, and sizes go in steps. */
+const shapes = new Map();
+
+/** @type {(name: string, steps: number) => SVGElement} */
+function newShape(name, steps) {
+  if (name === "bar") return svgElement("svg", { width: inEms(steps / 50), height: 5 }, [rect(0, 0, share(1), 5, "")]);
+  const size = `${Math.max(steps / 100, 0.01)}em`; // WebKit takes 0 for 150
   return svgElement("svg", { width: size, height: size }, [svgElement("circle", { cx: "50%", cy: "50%", r: "50%" })]);
+}
+
+/** @type {(mark: Mark, strength: number) => Node | undefined} */
+export function wordShape({ name, bar }, strength) {
+  if (name !== "bar" && name !== "circle") return;
+  const steps = round(name === "bar" ? bar * strength * 50 : diameter(strength) * 100);
+  if (!shapes.has(name + steps)) shapes.set(name + steps, newShape(name, steps));
+  return shapes.get(name + steps).cloneNode(true);
 }
 
 /** @type {(mark: Mark, value: number, strength: number, signed: boolean) => Element} */

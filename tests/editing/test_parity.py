@@ -51,14 +51,16 @@ DRAW = """cases => {
     const {drawn, note} = prose.drawProse({...given, spans, mark: own, countWords: gap => find(gap).length});
     const legend = word_marks.weightLegend(given.title, own, given.scale);
     for (const made of [drawn, legend]) made.normalize();
-    return [[outline(drawn), outline(legend), note], [outline(built.children[0]), outline(built.children[1]), built.children[2]?.textContent ?? '']];
+    return [[outline(drawn), outline(legend), note], [outline(built.lastChild), outline(built.firstChild), built.querySelector('.attention-note')?.textContent ?? '']];
   });
 }"""
 
 
 @pytest.fixture
 def scripts(visit, tmp_path):
-    (tmp_path / "page.html").write_text(f"<meta charset=utf-8>{inline_assets(('editor.js',))}")
+    (tmp_path / "page.html").write_text(
+        "<meta charset=utf-8>" + inline_assets(("editable.js", "editor.js"))
+    )
     return visit(tmp_path / "page.html")
 
 
@@ -91,7 +93,7 @@ def test_the_script_marks_text_and_draws_its_legend_as_python_does(scripts):
         found = Explanation(text=text, title=title, pair_at=pair_at, spans=spans, weights=weights)
         mark = seeded.choice([*(kind() for kind in marks), word_marks.Underbar(_full_bar(found))])
         flags = [seeded.random() < 0.3 for _ in range(3)]
-        top = seeded.choice([0, 0.37, 1])
+        top = seeded.choice([0, 0.37, 1, 10 ** seeded.uniform(-3, 2)])
         scale = Scale(top, signed, seeded.choice(list(CURVES)), *flags)
         layout = seeded.choice(["flow", "columns"])
         html = part_html(with_legend(Prose(found, mark, scale, layout)))

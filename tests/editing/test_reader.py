@@ -54,7 +54,8 @@ def test_words_are_struck_out_by_pointer_and_keys_and_the_original_comes_back(de
     body = figure.locator(".attention-body")
     built, original = body.inner_html(), weighed(figure)
     box = edit(figure)
-    assert box.input_value().startswith(figure.locator(".attention-title").inner_text() + "\n")
+    title = figure.locator(".attention-text").inner_text().partition("\n")[0]
+    assert box.input_value().startswith(title.strip() + "\n")
     figure.locator("[data-weight]").nth(1).click()
     assert len(weighed(figure)) == len(original) - 1
     box.fill(TEXT)

@@ -55,7 +55,8 @@ def test_each_view_has_a_file_that_draws_it_and_says_so(export):
 def test_the_default_file_is_the_first_view_under_the_figures_own_name(export):
     _, files = export(block(**PICKED, id="it"))
     assert list(files) == ["index-it.svg"]
-    assert said(files["index-it.svg"]).startswith("Document 1 of 2 A good film")
+    assert said(files["index-it.svg"]).startswith("Document 1 of 2 ")
+    assert "A good film" in said(files["index-it.svg"])
 
 
 @pytest.mark.parametrize(

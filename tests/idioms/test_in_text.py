@@ -34,7 +34,7 @@ def test_a_figure_shows_the_models_weights_and_verdict(site):
     assert text.text == "Mixed feelings The cast is great but the plot is dull"
     assert dict(weights_of(text))["great"] == pytest.approx(4 / 15.5, rel=1e-3)
     header = figure.select_one(".attention-header").get_text(" ", strip=True)
-    assert header == "Mixed feelings Prediction good 81.8% × wrong Ground truth bad Reason boring"
+    assert header == "Prediction good 81.8% × wrong Ground truth bad Reason boring"
 
 
 @pytest.mark.parametrize("idiom", [*IN_TEXT, "hierarchy"])
@@ -48,7 +48,9 @@ def test_hostile_text_stays_text(site, idiom, layout):
         documents="all", idiom=idiom, layout=layout
     )
     assert figure.select_one(".attention-text").text == f"{HOSTILE} body"
-    assert figure.select_one(".attention-title").text == HOSTILE
+    assert HOSTILE in figure.select_one(".attention-header").text
+    ranked = site.figure(documents="all", idiom=[idiom, "probabilities"], layout=layout)
+    assert ranked.select_one(".attention-title").text == HOSTILE
     assert not figure.select("s, b, script, em")
 
 
@@ -98,7 +100,7 @@ def test_scales_rise_and_are_symmetric(curve, top, first, second):
     scale, (low, high) = Scale(top, True, curve), sorted([first * top, second * top])
     assert 0 <= scale(low) <= scale(high) + 1e-12 <= 1 + 1e-9
     assert scale(-high) == scale(high)
-    assert scale.samples()[0] == -top and scale.samples()[-1] == top
+    assert -scale.samples()[0] == scale.samples()[-1] == pytest.approx(0.8 * top, rel=0.26)
 
 
 @pytest.mark.parametrize(

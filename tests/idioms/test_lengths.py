@@ -59,9 +59,10 @@ def test_real_abstracts_show_their_structure(site, real_data):
     source = str(real_data / "bannach-brown/Bannach-Brown_2019.csv")
     site.settings = {"corpora": {"review": {"source": source, "label": "none"}}}
     keys = {"model": "demo", "documents": {"limit": 30}}
-    assert {max(strengths_of(text)) for text in site.figure(**keys).select(".attention-text")} == {
-        1
-    }
+    figure = site.figure(**keys)
+    marks = [json.loads(view["data-marks"]) for view in figure.select("[data-marks]")]
+    assert len(marks) == 29 and max(strengths_of(figure)) == 1
+    assert all(own["top"] == max(map(float, own["weights"].split())) for own in marks)
     heatmap = site.figure(**keys, idiom="heatmap")
     assert sum(row.rpartition("-")[0] in ENGLISH_STOP_WORDS for row in rows_of(heatmap)) <= 2
     assert statistics.median(strengths(heatmap.select_one(".attention-pinned"))) > 0.3
@@ -102,10 +103,11 @@ def test_chunks_stored_as_equals_serve_only_without_the_model(site):
     weights = site.root / "model/weights.safetensors"
     weights.rename(aside := site.root / "aside")
     shown = site.build(page, fresh=True).soup.text
-    assert "bad 93.2%" in shown and "2 chunks, each counting alike" in shown  # 0.9625 and 0.9018
+    assert "bad (6.8% for good" in shown  # bad has 0.9625 and 0.9018
+    assert "2 chunks, each counting alike" in shown
     aside.rename(weights)
     shown = site.build(page, fresh=True).soup.text
-    assert "bad 94.7%" in shown and "(mean of 2 chunks)" in shown  # 12 words and 4
+    assert "bad (5.3% for good" in shown and "(mean of 2 chunks)" in shown  # 12 words and 4
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def query(page):
 
 
 def title(page):
-    return page.locator(".attention-title:visible").first
+    return page.locator(".attention-text:visible, .attention-title:visible").first
 
 
 def test_picks_survive_a_reload_back_and_a_colleague_and_add_no_history(gallery, visit):
@@ -151,7 +151,7 @@ def test_back_over_an_anchor_keeps_the_view_and_its_address(site, visit):
     page.select_option("[data-pick=document]", index=1)
     page.go_back()
     page.wait_for_function("location.search.endsWith('.document=b')")
-    assert title(page).text_content() == "A dull film"
+    assert title(page).text_content().startswith("A dull film")
 
 
 def test_under_sphinx_the_name_is_not_the_figures_number(tmp_path, visit):

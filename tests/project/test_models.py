@@ -17,7 +17,7 @@ def model(site):
 def test_a_threshold_changes_the_prediction_and_the_default_target(site, model):
     model |= {"threshold": 0.9, "positive": "good"}
     figure = site.figure(document="c", method="occlusion")
-    assert "Prediction bad 18.2% (good from 90.0%)" in figure.text
+    assert "Prediction bad (81.8% for good, under the threshold of 90.0%)" in figure.text
     assert dict(weights_of(figure))["great"] == -3
 
 
@@ -103,7 +103,7 @@ def test_a_model_trained_without_titles_is_given_none(site):
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"reads_titles": False}))
     site.settings = {"models": {"m": "mine"}, "corpora": {"c": "demo"}}
     figure = site.figure(document="captive-birds")
-    assert figure.select_one(".attention-title").text.startswith("Feather")
+    assert figure.select_one(".attention-text").text.startswith("Feather")
     assert figure.select_one(".attention-text").text.startswith("Captive parrots")
 
 

@@ -5,9 +5,16 @@ from functools import lru_cache
 
 from mkdocs_attention.core.text.words import Span, count_words
 from mkdocs_attention.figures.header import verdict_without
-from mkdocs_attention.figures.measure import least_width, shorten
-from mkdocs_attention.figures.numbers import share
-from mkdocs_attention.figures.prose import LONGEST_UNBROKEN, Prose, direction, visible
+from mkdocs_attention.figures.measure import shorten
+from mkdocs_attention.figures.numbers import counted, share
+from mkdocs_attention.figures.prose import (
+    LONGEST_UNBROKEN,
+    MOST_UNFOLDED,
+    Prose,
+    direction,
+    exact,
+    visible,
+)
 from mkdocs_attention.figures.word_marks import Disc, FontSize, Underbar
 from mkdocs_attention.render.html import classes
 from mkdocs_attention.render.html.markup import attributes, literal, tag
@@ -21,18 +28,17 @@ _USUAL_GAPS = {" ", ", ", ". "}
 
 
 def prose_html(prose: Prose) -> str:
-    found = prose.explanation
-    without = (
-        [verdict_without(found, index) for _, index, _ in prose.words] if found.without else None
-    )
+    found, is_marked = prose.explanation, not prose.bare
+    has_without = is_marked and found.without
+    without = [verdict_without(found, at) for _, at, _ in prose.words] if has_without else None
     return tag(
         "div",
         _content(prose),
         class_="attention-text",
-        data_mark=prose.mark.name,
+        data_mark=is_marked and prose.mark.name,
         data_layout="lanes" if prose.lanes else prose.layout,
         data_unit=None if found.unit == "word" else found.unit,
-        data_signed=prose.scale.signed,
+        data_signed=is_marked and prose.scale.signed,
         data_without=without,
         data_focused=bool(found.focus and prose.unread),
         data_output=bool(prose.chances),
@@ -44,11 +50,14 @@ def prose_html(prose: Prose) -> str:
 
 def _content(prose: Prose) -> str:
     text, openings, written = prose.explanation.text, _openings(prose), list[str]()
-    focused, words = set(prose.focused), _words(prose)
+    focused, words, held = set(prose.focused), _words(prose), prose.held
+    opening, closing = (held, {}) if isinstance(prose.mark, Disc) else ({}, held)
+    taken = 0
     for (gap, index, (start, _)), word in zip(prose.words, words, strict=True):
-        between = text[gap:start]
-        if between not in _USUAL_GAPS or gap in openings or gap + 1 in openings:
-            between = _gap(prose, (gap, start), openings)
+        first, start = gap + taken, start - len(opening.get(index, ""))
+        between, taken = text[first:start], len(closing.get(index, ""))
+        if between not in _USUAL_GAPS or first in openings or first + 1 in openings:
+            between = _gap(prose, (gap, start), openings, first)
         if index in focused:
             # One box goes on from word to word, unless a line of its own starts between them.
             if index - 1 in focused and not any(gap <= at <= start for at in openings):
@@ -57,7 +66,7 @@ def _content(prose: Prose) -> str:
                 word = f'<mark class="attention-focus {_strongest(prose)}">{word}'
             word += "</mark>"
         written += (between, openings.get(start, ""), word)
-    written.append(_gap(prose, prose.tail, openings))
+    written.append(_gap(prose, prose.tail, openings, prose.tail[0] + taken))
     if prose.lanes or prose.layout == "columns":
         written.append("</div>")
     return "".join(written)
@@ -69,15 +78,24 @@ def _strongest(prose: Prose) -> str:
     return classes.strength(max(map(prose.scale, weights), default=PLAIN_SIZE))
 
 
-def _gap(prose: Prose, gap: Span, openings: dict[int, str]) -> str:
+def _gap(prose: Prose, gap: Span, openings: dict[int, str], first: int) -> str:
+    """What comes before `first` has been written with the word before."""
     written = ""
     for piece in prose.between(*gap):
-        content = literal(prose.explanation.text[piece.start : piece.end])
+        content = literal(prose.explanation.text[max(piece.start, first) : piece.end])
         if piece.unread:
-            shown = "" if prose.hides_unread else content
-            content = f'<span class="attention-unread">{shown}</span>'
+            content = _unread("" if prose.hides_unread else content, piece.unread)
         written += openings.get(piece.start, "") + content
     return written
+
+
+def _unread(content: str, count: int) -> str:
+    """A long stretch is folded, under a label that is no part of the text."""
+    words = tag("span", content, class_="attention-unread")
+    if count <= MOST_UNFOLDED or not content:
+        return words
+    label = tag("summary", tag("span", data_count=counted(count, "word")))
+    return tag("details", label + words, class_="attention-fold")
 
 
 def _openings(prose: Prose) -> dict[int, str]:
@@ -105,9 +123,8 @@ def _words(prose: Prose) -> Iterator[str]:
     bar = mark if isinstance(mark, Underbar) else None
     disc = mark if isinstance(mark, Disc) else None
     # Among mixed directions, a shape strays from its word unless the word's own is stated.
-    directed = (bar or disc or prose.room or prose.chances) and not text.isascii()
-    directed = directed and "rtl" in map(direction, set(text))
-    last = ""
+    directed = (bar or disc or prose.room or prose.chances) and prose.base_direction
+    last, held = "", prose.held
     for _, index, (start, end) in prose.words:
         word, shape, given = text[start:end], "", ""
         is_long = "long" if len(word) > LONGEST_UNBROKEN else ""
@@ -117,23 +134,29 @@ def _words(prose: Prose) -> Iterator[str]:
             names += " phrase"
         if index in prose.changed:
             names += " changed"
+        content = word if word.isalnum() else literal(word)
+        if prose.bare:
+            yield f"<b class=phrase>{content}</b>" if "phrase" in names else f"<b>{content}</b>"
+            continue
         if index < len(weights):
             weight, strength = weights[index], prose.scale(weights[index])
             hue = f" {classes.hue(prose.hues[index])}" if prose.hues else ""
             names = classes.strength(strength) + hue + names
             if bar:
                 shape = _bar(round(bar.longest * strength * 50) / 50, weight < 0)
-                names += _overhang(bar, strength, word)
+                names += "" if index in held else _room(prose, word, strength)
             elif disc:
                 shape = _disc(round(disc.diameter(strength) * 100) / 100, weight < 0)
-            # Tips, ranks and tables are made from it.
-            exact = repr(weight + 0.0).removesuffix(".0")
-            given = f' data-weight="{exact}"'
+            given = f' data-weight="{exact(weight)}"'
         if prose.chances:
             label = shorten(visible(word), 300, 12)
             given += attributes({"data_tip": label, "data_blank": word.isspace() and label})
-        content = word if word.isalnum() else literal(word)
         markup = f'<span{given} class="{names}">{shape}{content}</span>'
+        if index in held:
+            signs = literal(held[index])
+            name = _room(prose, word + held[index], strength) if bar else f" {names.split()[0]}"
+            both = markup + signs if bar else signs + markup
+            markup = f'<span class="attention-held{name}">{both}</span>'
         if prose.chances:
             # As ruby, which a copy of the text leaves out. A long unit has its number after it.
             is_inline = bool(is_long) or prose.explanation.unit == "sentence"
@@ -146,14 +169,14 @@ def _words(prose: Prose) -> Iterator[str]:
             if prose.room:
                 is_plain = prose.chances and isinstance(mark, FontSize)
                 most = max(prose.room[index], PLAIN_SIZE if is_plain else 0)
-                around += [classes.strength(most), _overhang(bar, most, word).strip()]
+                around += [classes.strength(most), _room(prose, word, most).strip()]
             markup = tag("span", markup, class_=" ".join(name for name in around if name))
         yield markup + "<br>" * word.count("\n") if prose.chances and word.isspace() else markup
 
 
-def _overhang(bar: Underbar | None, strength: float, word: str) -> str:
+def _room(prose: Prose, word: str, strength: float) -> str:
     """The class that makes room for a bar that is longer than its word."""
-    overhang = bar.longest * strength - least_width(word) if bar else 0
+    overhang = prose.overhang(word, strength)
     return f" {classes.room(overhang)}" if overhang > 0 else ""
 
 

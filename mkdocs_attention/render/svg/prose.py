@@ -1,9 +1,11 @@
 """Running text in an SVG: each word with its mark, on lines that are broken here."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from math import ceil
+from typing import Any
 
 from mkdocs_attention.figures.measure import shorten
 from mkdocs_attention.figures.numbers import chance, share
@@ -39,6 +41,9 @@ class ProseLayout:
         self._badge_text = Fragment(unread, 11, paint="quiet")
         self._pieces: dict[Fragment, Piece] = {}
         self._words: dict[Fragment, Box] = {}
+        self._openings: dict[Fragment, int] = {}
+        """A bracket or a quote that has the room for a circle, with the index of its word."""
+        self._leading: dict[int, Run] = {}
         self._text = Box(group=Group((), role="attention-text"))
         self._extras = Box()
         """Whatever is not the document's own text."""
@@ -66,9 +71,8 @@ class ProseLayout:
     def _stretches(self) -> Iterator[list[Piece]]:
         """The pieces, cut wherever a new line must start."""
         prose, stretch = self._prose, list[Piece]()
-        starts = {*prose.breaks, *(prose.cell_starts if prose.layout == "columns" else ())}
         for piece in prose.pieces:
-            if piece.start in starts and stretch:
+            if piece.start in prose.line_starts and stretch:
                 yield stretch
                 stretch = []
             stretch.append(piece)
@@ -100,6 +104,9 @@ class ProseLayout:
     def _fragments(self, pieces: Sequence[Piece]) -> list[Fragment]:
         fragments = []
         between = "faint" if isinstance(self._prose.mark, FontLuminance) else ""
+        # What has no weight must not look heavier than any word that has.
+        is_sized = isinstance(self._prose.mark, FontSize) and not self._prose.chances
+        size = TEXT_SIZE * FontSize.size(0) if is_sized else TEXT_SIZE
         for piece in pieces:
             text = self._shown(piece)
             if piece.index is not None:
@@ -113,11 +120,37 @@ class ProseLayout:
                     Fragment("\u2060", TEXT_SIZE, lead=natural_width([self._badge_text]) + 18)
                 )
                 self._pieces[fragments[-1]] = piece
-                fragments.append(Fragment(text, TEXT_SIZE, italic=True, paint="quiet"))
+                fragments.append(Fragment(text, size, italic=True, paint="quiet"))
             else:
-                fragments.append(Fragment(text, TEXT_SIZE, paint=between))
+                fragments.append(Fragment(text, size, paint=between))
                 self._pieces[fragments[-1]] = piece
-        return fragments
+        return self._with_held(fragments) if self._prose.held else fragments
+
+    def _with_held(self, fragments: Sequence[Fragment]) -> list[Fragment]:
+        """The room for a word's mark goes to the punctuation that it holds."""
+        done: list[Fragment] = []
+        rest = list(reversed(fragments))
+        while rest:
+            word = rest.pop()
+            index = self._pieces[word].index if word in self._pieces else None
+            if index is None or not (signs := self._prose.held.get(index)):
+                done.append(word)
+                continue
+            plain = self._changed(word, lead=0, least=0)
+            if isinstance(self._prose.mark, Disc):
+                gap = done.pop()
+                opening = self._changed(gap, text=signs, lead=word.lead)
+                self._openings[opening] = index
+                done += (self._changed(gap, text=gap.text.removesuffix(signs)), opening, plain)
+            else:
+                gap, least = rest.pop(), word.least - natural_width([plain])
+                done += (plain, self._changed(gap, text=signs, least=least))
+                rest.append(self._changed(gap, text=gap.text.removeprefix(signs)))
+        return [fragment for fragment in done if fragment.text]
+
+    def _changed(self, fragment: Fragment, **changes: Any) -> Fragment:
+        self._pieces[changed := replace(fragment, **changes)] = self._pieces[fragment]
+        return changed
 
     def _word(self, text: str, index: int) -> Fragment:
         mark, scale, weights = self._prose.mark, self._prose.scale, self._prose.explanation.weights
@@ -181,6 +214,8 @@ class ProseLayout:
         if piece and piece.unread:
             self._badge(runs[0], y)
             return
+        if fragment in self._openings:
+            self._leading[self._openings[fragment]] = runs[0]
         if piece and (index := piece.index) is not None:
             weights = prose.explanation.weights[index : index + 1]
             if (is_first := self._open(fragment, index)) and prose.chances:
@@ -188,10 +223,11 @@ class ProseLayout:
                 x = run.x + run.width - label.width if run.rtl else run.x
                 self._extras.add(label, x, y + 6 + self._bar_room)
             parent = self._words[fragment]
-            parent.items += self._marks(runs, weights[0], y, is_first) if weights else ()
             under = y + 7 + self._bar_room
             for left, right in _covered(runs, bare=True) if index in prose.changed else ():
                 self._extras.items.append(Rect(left, under, right - left, 1.5, "ink"))
+            marked = [self._leading[index]] if index in self._leading else runs
+            parent.items += self._marks(marked, weights[0], y, is_first) if weights else ()
         parent.items += (Text(run, run.x, y) for run in runs)
 
     def _open(self, fragment: Fragment, index: int) -> bool:

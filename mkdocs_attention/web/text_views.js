@@ -1,0 +1,46 @@
+// Draws a view of running text when a picker first shows it, from what figures/text_views.py left in the page.
+import { all, element, on } from "./dom.js";
+import { markWords } from "./marking.js";
+import { weightLegend } from "./word_marks.js";
+
+/**
+ * @typedef {object} Numbers
+ * @property {number} [like] How many views back is the one whose text it has, and whatever else it does not give.
+ * @property {string} [weights] With spaces between them, and no zero before a point.
+ * @property {string[]} [without] The verdict without each word.
+ * @typedef {import("./word_marks.js").Mark & import("./scale.js").Scale & Numbers & {title: string}} Marks
+ */
+
+/** @type {(view: HTMLElement) => Marks} */
+const marksOf = (view) => JSON.parse(view.dataset.marks);
+const textOf = (/** @type {Element} */ view) => all(view, ".attention-text")[0];
+
+/** @type {(views: HTMLElement[], at: number) => boolean} Says whether there was anything to do. */
+function fill(views, at) {
+  const view = views[at];
+  const { like, weights, without, ...own } = marksOf(view);
+  if (!like && !weights) return false;
+  if (like) fill(views, at - like);
+  const marks = { ...(like && marksOf(views[at - like])), ...own };
+  const text = like ? /** @type {HTMLElement} */ (textOf(views[at - like]).cloneNode(true)) : textOf(view);
+  for (const bare of all(text, "b")) bare.replaceWith(element("span", { className: `bare ${bare.className}`, textContent: bare.textContent }));
+  const words = all(text, ".bare, [data-weight]");
+  markWords(text, words, weights?.replaceAll(" .", " 0.").split(" ") ?? words.map((word) => word.dataset.weight), marks, marks);
+  if (without?.length) text.dataset.without = JSON.stringify(without);
+  else if (without) delete text.dataset.without;
+  view.querySelector(":scope > .attention-unscripted")?.remove();
+  view.prepend(weightLegend(marks.title, marks, marks));
+  view.append(text);
+  view.dataset.marks = JSON.stringify(marks);
+  return true;
+}
+
+/** @type {(root: ParentNode, evenHidden?: boolean) => boolean} Says whether there was anything to do. */
+export function fillViews(root, evenHidden = false) {
+  const views = all(root, "[data-marks]");
+  return views.filter((view, at) => (evenHidden || !view.closest("[data-when][hidden]")) && fill(views, at)).length > 0;
+}
+
+on("change", ({ target }) => target.dataset?.pick && fillViews(target.closest("figure")));
+// The address may have set the pickers before this script came. What it says of a word is still to do.
+if (fillViews(document)) window.mkdocsAttention.address?.start();
