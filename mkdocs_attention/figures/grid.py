@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from mkdocs_attention.figures.axes import LABEL_SIZE, WIDEST_LABEL, label_margin, name_label
 from mkdocs_attention.figures.measure import most_width
@@ -13,6 +13,8 @@ from mkdocs_attention.figures.shapes import Group, Outline, Rect, Shape
 LEVELS = 24
 """How many strengths merged marks have."""
 Value = TypeVar("Value")
+MOST_GROWTH, TALLEST = 1.25, 560
+"""A grid with room to spare grows until its names are as large as prose, or it fills a window."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class BandScale:
     margin: float
     cues: Sequence[str] = ()
     """For each row, the word by which prose lights it up."""
+    lettering: str = ""
+    """A paint that all the names share."""
 
     @property
     def length(self) -> float:
@@ -51,9 +55,13 @@ def column_scale(
     return BandScale(labels, pitch, margin)
 
 
+class CellMark(Protocol):
+    def shapes(self, grid: "Grid[Any]") -> list[Shape]: ...
+
+
 @dataclass(frozen=True)
 class Cells(Generic[Value]):
-    """A group for each row, and in it one for each cell, which the script can move."""
+    """A group for each row, and in it one for each cell."""
 
     draw: Callable[[Value], Sequence[Shape]]
     """From the cell's top left."""
@@ -115,33 +123,47 @@ def merged(
 
 
 @dataclass(frozen=True)
+class Growing(Pinned):
+    """A page with the room draws it larger."""
+
+    growth: float
+
+
+@dataclass(frozen=True)
 class Grid(Composite, Generic[Value]):
     values: Sequence[Sequence[Value]]
     """By row, then column."""
     rows: BandScale
     columns: BandScale
-    mark: Cells[Value] | Shades
+    mark: CellMark
     label: str
     """What a screen reader says."""
     corner: Sequence[Shape] = ()
     """Where the margins meet."""
     pinned: bool = False
     """Whether the columns are named below, and all names stay in view while the cells scroll."""
+    grows: bool = True
+    """Whether it may be drawn larger than its legend's marks."""
 
     def laid_out(self) -> Part:
         rows, columns = self.rows, self.columns
-        cells = self.mark.shapes(self)  # type: ignore[arg-type]
+        cells = self.mark.shapes(self)
         down = [
             Group(name, (0, at * rows.pitch), data={"word": rows.cues[at]} if rows.cues else {})
             for at, name in enumerate(rows.names)
         ]
-        across = [Group(name, (at * columns.pitch, 0)) for at, name in enumerate(columns.names)]
+        across = [
+            Group(name, (at * columns.pitch, 0), lettering=columns.lettering)
+            for at, name in enumerate(columns.names)
+        ]
         if self.pinned:
-            return Pinned(
+            growth = min(TALLEST / (rows.length + columns.margin), MOST_GROWTH)
+            return Growing(
                 left=Picture(down, rows.length, rows.margin),
                 body=Picture(cells, rows.length, columns.length, label=self.label),
                 corner=Picture(self.corner, columns.margin, rows.margin),
                 bottom=Picture(across, columns.margin, columns.length),
+                growth=max(growth, 1) if self.grows else 1,
             )
         left, top = rows.margin, columns.margin
         shapes = [Group(across, (left, 0)), Group(down, (0, top)), Group(cells, (left, top))]

@@ -5,7 +5,7 @@ A channel is a column of the table, a constant, or a function of the row.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mkdocs_attention.figures.axes import Axis
@@ -130,6 +130,29 @@ class Note(Mark):
 
 
 @dataclass(frozen=True)
+class Value(Note):
+    """In a band: text just after the end of a bar from zero, or after zero if it runs back."""
+
+    x: str = field(kw_only=True)
+
+    def shapes(self, at: Place, paint: str) -> Iterator[Shape]:
+        end = at.x(max(at.value(self.x), 0))
+        yield Label(end, at.y(None) + 4, worded(self.text, at.datum), paint, dx=6)
+
+
+@dataclass(frozen=True)
+class Name(Mark):
+    """Text in the right margin, which names a line that ends at this height."""
+
+    y: Channel
+    text: str
+    paint: Wording = "quiet small"
+
+    def shapes(self, at: Place, paint: str) -> Iterator[Shape]:
+        yield Label(FULL, at.y(self.y) + 4, self.text, paint, dx=6)
+
+
+@dataclass(frozen=True)
 class Callout(Mark):
     """Text just above a point."""
 
@@ -137,6 +160,7 @@ class Callout(Mark):
     y: Channel
     text: Wording
     paint: Wording = "middle strong"
+    rise: float = 11
 
     def shapes(self, at: Place, paint: str) -> Iterator[Shape]:
-        yield Label(at.x(self.x), at.y(self.y) - 11, worded(self.text, at.datum), paint)
+        yield Label(at.x(self.x), at.y(self.y) - self.rise, worded(self.text, at.datum), paint)

@@ -102,6 +102,10 @@ class Group:
     """Whether a page outlines it at first, as that picker's choice."""
     data: Mapping[str, str | int] = field(default_factory=dict)
     """Values for the script."""
+    lettering: str = ""
+    """The size and alignment of all its labels, which a page then says only once."""
+    stretched: tuple[float, float] | None = None
+    """The size of the picture that its pixels are for. In a wider one they stretch to fill it."""
 
 
 Shape = Rect | Circle | Segment | Outline | Label | Bitmap | Group

@@ -12,14 +12,14 @@ from mkdocs_attention.figures.axes import Axis, Bands, label_margin
 from mkdocs_attention.figures.evidence import EvidenceNote
 from mkdocs_attention.figures.marks import Datum, Dot, Note, Rule
 from mkdocs_attention.figures.measure import shorten
-from mkdocs_attention.figures.parts import Facet, Line, Part, Row, Stack, Styled
+from mkdocs_attention.figures.parts import Facet, Line, Part, Row, SmallPrint, Stack, Styled
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.table import Table
 from mkdocs_attention.figures.word_marks import sign_paint
 from mkdocs_attention.idioms.base import Scope, View, by_word
 from mkdocs_attention.idioms.statistics.words import WordSummary, WordTally
 
-PITCH = 34
+PITCH = 36
 EXAMPLE_WIDTH = 300
 RANKED_FACTS = 200
 ALL = "All documents"
@@ -64,6 +64,7 @@ def draw_classes(scope: Scope[RankingOptions]) -> View:
             key="min_documents",
         )
     axis = Axis.around((value for word in everything for value in (word.low, word.high)), ticks=3)
+    axis = replace(axis, title="Median weight")
     if relative:
         axis = replace(axis, show=lambda value: f"{numbers.weight(value)}×")
     margin = label_margin(word.word for word in everything)
@@ -83,7 +84,7 @@ def draw_classes(scope: Scope[RankingOptions]) -> View:
         for name, words in ranked.items()
     }
     facts["top"] = list(dict.fromkeys(word.word for word in pooled))[:RANKED_FACTS]
-    return View(Stack([Row(columns), Line(method, "note"), evidence.part()]), facts)
+    return View(Stack([Row(columns), SmallPrint([Line(method, "note")]), evidence.part()]), facts)
 
 
 def _is_grouped(explanation: Explanation) -> bool:
@@ -123,7 +124,7 @@ def _column(
         Rule((0, 0), reach=5),
         Rule(columns[2:4], paint=lambda row: sign_paint(row["median"], "range")),
         Dot("median", paint=lambda row: sign_paint(row["median"], "mark")),
-        Note(lambda row: f"{row['documents']:,}"),
+        Note(lambda row: f"in {row['documents']:,}"),
         Note(lambda row: shorten(examples[row["word"]], EXAMPLE_WIDTH, 10), True, "quiet tiny"),
     ]
     label = f"{name}: " + "; ".join(f"{w.word} {axis.show(w.median)}" for w in words)

@@ -9,10 +9,22 @@ from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.results.outcomes import Deletions
 from mkdocs_attention.core.tasks import TAGGING
 from mkdocs_attention.figures import numbers
-from mkdocs_attention.figures.axes import Axis
+from mkdocs_attention.figures.axes import LABEL_SIZE, Axis
 from mkdocs_attention.figures.legends import category_paint, usual_target
-from mkdocs_attention.figures.marks import Bar, Curve, Datum
-from mkdocs_attention.figures.parts import Data, Legend, Line, Part, Picture, Row, Stack, Tabular
+from mkdocs_attention.figures.line_names import name_spots
+from mkdocs_attention.figures.marks import Bar, Callout, Curve, Datum
+from mkdocs_attention.figures.measure import shorten
+from mkdocs_attention.figures.parts import (
+    Data,
+    Legend,
+    Line,
+    Part,
+    Picture,
+    Row,
+    SmallPrint,
+    Stack,
+    Tabular,
+)
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.shapes import Segment
 from mkdocs_attention.figures.table import Table
@@ -21,6 +33,7 @@ from mkdocs_attention.idioms.subject import Need
 
 ERASER_SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)
 RANKED, RANDOM = Need(DELETIONS, ranked=True), Need(DELETIONS)
+HEIGHT = 170
 DASHES = ("", "long-dashed", "dotted", "dash-dotted")
 
 
@@ -66,13 +79,14 @@ def draw(scope: Scope[NoOptions]) -> View:
         "1, 5, 10, 20 and 50%. A faithful ranking has a higher comprehensiveness and a lower "
         "sufficiency than the random one."
     )
+    names = _names(curves)
     charts = [
-        _chart("Top words removed", "removed", curves),
-        _chart("Only top words kept", "kept", curves),
+        _chart("Top words removed", "removed", curves, target, names),
+        _chart("Only top words kept", "kept", curves, target),
     ]
     legend = Legend("", [(Picture([Segment(0, 4, 24, 4, c.paint)], 8, 24), c.name) for c in curves])
-    table = Tabular(["Ranking", "Comprehensiveness ↑", "Sufficiency ↓"], rows)
-    part = Stack([Row(charts), legend, table, Line(note, "note")])
+    table = Tabular(["Ranking", "Comprehensiveness\u00a0↑", "Sufficiency\u00a0↓"], rows)
+    part = Stack([None if names else legend, Row(charts), table, SmallPrint([Line(note, "note")])])
     return View(Data(_table(curves), part), facts)
 
 
@@ -98,7 +112,19 @@ def _mean(findings: Iterable[tuple[object, Deletions]]) -> Deletions:
     return Deletions(first.shares, *(tuple(x / count for x in side) for side in (removed, kept)))
 
 
-def _chart(title: str, side: str, curves: Sequence[Curves]) -> Part:
+def _names(curves: Sequence[Curves]) -> list[Callout]:
+    """On the first chart's lines, if each has room. Lines that run together need a legend."""
+    lines = [curve.mean.removed for curve in curves]
+    spots = name_spots([curve.name for curve in curves], curves[0].mean.shares, lines, HEIGHT)
+    return [
+        Callout((spot.left + spot.right) / 2, spot.low, curve.name, "small middle", rise=2)
+        for curve, spot in zip(curves, spots or (), strict=False)
+    ]
+
+
+def _chart(
+    title: str, side: str, curves: Sequence[Curves], target: str, names: Sequence[Callout] = ()
+) -> Part:
     shares = curves[0].mean.shares
     edges = [0, *((a + b) / 2 for a, b in pairwise(shares)), 1]
     columns = ("share", "from", "to", *(str(at) for at in range(len(curves))))
@@ -113,9 +139,11 @@ def _chart(title: str, side: str, curves: Sequence[Curves]) -> Part:
     plot = Plot(
         table,
         Axis(0, 1, numbers.percent, 5, title=f"Share of words {side}"),
-        Axis(0, 1, numbers.percent, 5),
+        Axis(0, 1, numbers.percent, 5, title=f"Probability of {shorten(target, 220, LABEL_SIZE)}"),
         [*lines, Bar(("from", "to"), (0, 1), "hit")],
         f"{title}: probability against the share of words. The table sums it up.",
+        guides=names,
+        height=HEIGHT,
         tip=tip,
     )
     return Stack([Line(title, "heading"), plot])

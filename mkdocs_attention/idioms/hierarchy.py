@@ -6,7 +6,7 @@ from dataclasses import replace
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.legends import weight_legend
-from mkdocs_attention.figures.parts import Line, Part, Picture, Stack
+from mkdocs_attention.figures.parts import Line, Part, Picture, SmallPrint, Stack
 from mkdocs_attention.figures.prose import Lane, Prose
 from mkdocs_attention.figures.scale import Scale, ScaleOptions
 from mkdocs_attention.figures.shapes import Group, Rect
@@ -32,9 +32,9 @@ def draw(explanation: Explanation, encoding: Encoding[ScaleOptions]) -> Part:
 
     return Stack(
         [
-            with_legend(Prose(explanation, Background(), encoding.scale, lanes=lanes)),
             weight_legend("Sentence", scale, swatch),
-            Line("A sentence's weight is the sum of its words' weights.", "note"),
+            with_legend(Prose(explanation, Background(), encoding.scale, lanes=lanes)),
+            SmallPrint([Line("A sentence's weight is the sum of its words' weights.", "note")]),
         ]
     )
 

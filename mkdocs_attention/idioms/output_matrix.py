@@ -98,12 +98,12 @@ def draw(explanation: Explanation, encoding: Encoding[LinkViewOptions]) -> Part:
     unread = Prose(explanation, Background(), scale).unread
     parts = [
         traces.heading,
-        Stack([drawn[0], Line(note, "note")], "matrix"),
         drawn[1],
         sink_note(explanation, None, ((scale, row) for row in weights)),
-        Line(f"The model did not read {numbers.counted(unread, 'word')}.", "note")
+        Line(f"The model did not read {numbers.counted(unread, 'word')}.", "warning")
         if unread
         else None,
+        Stack([Line(note, "note"), drawn[0]], "matrix"),
     ]
     packed = traces.with_words(2 if is_large else 3, whole=False)
     data = {"traces": packed | {"pitch": pitch}}

@@ -75,15 +75,14 @@ class OutputText:
         output = prose(written, chances=chances, room=self._room[count:])
         hint = f"Point at a {found.unit} of the output to see what led to it. Click to pin it."
         return [
+            Controls([self._picker]),
+            Stack([Line(hint, "readout"), self._legend(at)], "guide"),
+            sink_note(found, self.encoding.scale, zip(self._scales, self._rows, strict=True)),
             Line("Input", "heading"),
             given,
             self._traces.heading,
             output,
-            self._legend(at),
-            sink_note(found, self.encoding.scale, zip(self._scales, self._rows, strict=True)),
             given.unread_note(),
-            Controls([self._picker]),
-            Line(hint, "readout"),
         ]
 
     def _title(self, at: int | None) -> str:

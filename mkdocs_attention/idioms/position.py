@@ -9,8 +9,8 @@ from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import Axis
 from mkdocs_attention.figures.evidence import EvidenceNote
-from mkdocs_attention.figures.marks import Bar, Datum, Rule
-from mkdocs_attention.figures.parts import Line, Stack
+from mkdocs_attention.figures.marks import Bar, Datum, Name, Rule
+from mkdocs_attention.figures.parts import Line, SmallPrint, Stack
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.table import Table
 from mkdocs_attention.idioms.base import Idiom, Scope, View, always
@@ -61,18 +61,20 @@ def draw(scope: Scope[PositionOptions]) -> View:
         start, end = numbers.percent(row["from"]), numbers.percent(row["to"])
         return f"{row['mean share']:.1%} of the weight\n{start} to {end} of the way through"
 
+    title = "Share of the weight" + " (mean and middle half)" * several
     sides, middle = (across(0.08), across(0.92)), (across(0.5), across(0.5))
     plot = Plot(
         table,
         Axis(0, 1, numbers.percent, 5, title="Place among the words read", grid=False),
-        Axis(0, top, numbers.percent, 4, title="Share of the weight"),
+        Axis(0, top, numbers.percent, 5, title=title),
         [
             Bar(sides, (0, top), "hit"),
-            Bar(sides, (0, "mean share")),
+            Bar(sides, (0, "mean share"), "wash"),
             Rule(middle, ("lower quartile", "upper quartile"), "whisker" if several else ""),
         ],
         "Share of the weight, from start to end: " + ", ".join(f"{m:.1%}" for m in means),
-        guides=[Rule((0, 1), (1 / bins, 1 / bins), "whisker dashed")],
+        guides=[Rule((0, 1), (1 / bins, 1 / bins), "whisker dashed"), Name(1 / bins, "even")],
+        right=36,
         tip=tip,
     )
     note = "The dashed line is an even spread. Weights count by size, whatever their sign."
@@ -80,7 +82,7 @@ def draw(scope: Scope[PositionOptions]) -> View:
         note = f"Bars are means; upright lines span the middle half of the documents. {note}"
     facts = {"first": means[0], "last": means[-1]}
     meaning = evidence.part(quotes=bool(scope.target))
-    return View(Stack([plot, Line(note, "note"), meaning]), facts)
+    return View(Stack([plot, SmallPrint([Line(note, "note")]), meaning]), facts)
 
 
 POSITION = Idiom(

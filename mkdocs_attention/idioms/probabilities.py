@@ -9,10 +9,11 @@ from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.results.language import Output
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import Axis, Bands
-from mkdocs_attention.figures.marks import Bar, Datum, Note, Rule
-from mkdocs_attention.figures.parts import Data, Line, Part, Stack
+from mkdocs_attention.figures.marks import Bar, Datum, Mark, Note, Rule, Value
+from mkdocs_attention.figures.parts import Data, Line, Part, SmallPrint, Stack
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.table import Table
+from mkdocs_attention.figures.verdicts import rule
 from mkdocs_attention.idioms.base import Idiom, always
 from mkdocs_attention.idioms.statistics.outputs import word_probabilities
 from mkdocs_attention.idioms.subject import CASES
@@ -38,23 +39,36 @@ def draw(case: Case) -> Part:
         # A comma or a full stop would hardly show as a label.
         quoted = Table(table.columns, [(f"“{token}”", value) for token, value in ranked])
         plot = _bars(quoted, [f"“{token}”" for token in case.asked or case.predicted])
-        return Stack([Data(table, plot), Line(note.strip(), "note")])
+        return Stack([Data(table, plot), SmallPrint([Line(note.strip(), "note")])])
     if case.quotes_text and case.focus:
         return _bars(Table(("answer", "probability"), ranked), [case.text[slice(*case.focus)]])
     table = Table(("class", "probability"), ranked)
-    plot = _bars(Table(table.columns, ranked[:MOST_CLASSES]), case.predicted)
+    plot = _bars(Table(table.columns, ranked[:MOST_CLASSES]), case.predicted, _threshold(case))
+    ruled = (
+        None
+        if case.threshold is None
+        else Line(f"The line is the threshold: {rule(case)}.", "note")
+    )
     left = len(ranked) - MOST_CLASSES
     omitted = Line(f"The {left} least likely classes are left out.", "note") if left > 0 else None
-    return Stack([Data(table, plot), omitted])
+    return Stack([ruled, Data(table, plot), SmallPrint([omitted]) if omitted else None])
 
 
 def _of_output(output: Output) -> Part:
     table = Table(("word", "probability"), list(word_probabilities(output).items()))
     note = "Each word of the output, after the text and the words before it."
-    return Stack([_bars(table, ()), Line(note, "note")])
+    return Stack([_bars(table, ()), SmallPrint([Line(note, "note")])])
 
 
-def _bars(table: Table, marked: Sequence[str]) -> Part:
+def _threshold(case: Case) -> Mark | None:
+    def paint(row: Datum) -> str:
+        return "whisker" if case.multi_label or row["class"] == case.positive else ""
+
+    at = case.threshold
+    return None if at is None else Rule((at, at), paint=paint, reach=9)
+
+
+def _bars(table: Table, marked: Sequence[str], threshold: Mark | None = None) -> Part:
     name = table.columns[0]
     show = numbers.probability if name == "class" else numbers.chance
 
@@ -64,15 +78,15 @@ def _bars(table: Table, marked: Sequence[str]) -> Part:
     def paint(row: Datum) -> str:
         return "mark" if name == "word" or row[name] in marked else "neutral"
 
-    # Most of a token's or an answer's bars are short, and far from their numbers.
-    leader = Rule((0, 1), paint="" if name == "class" else "grid")
     bar = Bar((0, "probability"), paint=paint)
+    # A threshold's line would strike through a number at the bar's end.
+    values = [threshold, Note(printed)] if threshold else [Value(printed, x="probability")]
     listed = (f"{own} {show(cast(float, value))}" for own, value in table.rows)
     return Plot(
         table,
         Axis(0, 1),
         Bands(name),
-        [leader, bar, Note(printed), Rule((0, 0), reach=10)],
+        [Bar((0, 1), paint="track"), bar, *values, Rule((0, 0), reach=10)],
         f"Probabilities: {'; '.join(listed)}",
         tip=lambda row: f"{row[name]}\n{printed(row)}",
         emphasis=lambda row: "strong" if row[name] in marked else "",

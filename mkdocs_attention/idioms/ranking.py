@@ -5,7 +5,7 @@ from mkdocs_attention.core.text.words import number_occurrences
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import Axis, Bands
 from mkdocs_attention.figures.legends import quantity
-from mkdocs_attention.figures.marks import Bar, Datum, Note, Rule
+from mkdocs_attention.figures.marks import Bar, Datum, Rule, Value
 from mkdocs_attention.figures.parts import Line, Part, Stack
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.table import Table
@@ -25,8 +25,10 @@ def draw(explanation: Explanation, encoding: Encoding[RankingOptions]) -> Part:
         label = f"{words[index]}-{number}" if word in repeated else words[index]
         rows.append((rank, label, explanation.weights[index]))
 
+    show = numbers.column(weight for *_, weight in rows)
+
     def printed(row: Datum) -> str:
-        return numbers.weight(row["weight"])
+        return show(row["weight"])
 
     title = quantity(explanation, explanation.target)
     plot = Plot(
@@ -35,15 +37,16 @@ def draw(explanation: Explanation, encoding: Encoding[RankingOptions]) -> Part:
         Bands("word"),
         [
             Bar((0, "weight"), paint=lambda row: sign_paint(row["weight"], "mark")),
-            Note(printed),
+            Value(printed, x="weight"),
             Rule((0, 0), reach=10),
         ],
         f"{title}: " + "; ".join(f"{label} {numbers.weight(weight)}" for _, label, weight in rows),
         tip=lambda row: (
-            f"{row['word']}\nweight {printed(row)} · rank {row['rank']} of {len(words)}"
+            f"{row['word']}\nweight {numbers.weight(row['weight'])} · "
+            f"rank {row['rank']} of {len(words)}"
         ),
     )
-    return Stack([plot, Line(f"{title}: the largest {len(rows)} of {len(words):,}.", "note")])
+    return Stack([Line(f"{title}: the largest {len(rows)} of {len(words):,}", "note"), plot])
 
 
 RANKING = Idiom(

@@ -1,9 +1,9 @@
 // The chart of a word among its neighbours, as idioms/heatmap/context.py draws it.
 import { range } from "./dom.js";
-import { weight } from "./numbers.js";
+import { column } from "./numbers.js";
 import { label, rect, segment, share } from "./shapes.js";
 
-/** @typedef {{name: string, words: string[], weights: number[], centre: number}} Context */
+/** @typedef {{name?: string, words: string[], weights: number[], centre: number}} Context */
 const [REACH, PITCH] = [5, 16];
 
 const around = (/** @type {Context} */ { centre }) => range(centre - REACH, centre + REACH + 1);
@@ -15,6 +15,7 @@ const around = (/** @type {Context} */ { centre }) => range(centre - REACH, cent
 export function drawContexts(charts, contexts, signed) {
   const sizes = contexts.flatMap((context) => (context ? around(context).map((at) => Math.abs(context.weights[at] ?? 0)) : []));
   const reach = Math.max(...sizes) || 1;
+  const show = column(sizes);
   const x = (/** @type {number} */ value) => (signed ? (value + reach) / (2 * reach) : value / reach);
   contexts.forEach((context, index) => {
     charts[index].classList.toggle("attention-on", !!context);
@@ -27,7 +28,7 @@ export function drawContexts(charts, contexts, signed) {
         rect(0, top, share(1), PITCH, "hit"),
         label(-8, top + 12, word, `${tone} end`),
         rect(share(left), top + 3, share(right - left), 10, (value < 0 ? "mark minus" : "mark") + fading),
-        label(share(1), top + 12, word && weight(value), tone, 10),
+        label(share(1), top + 12, word && show(value), tone, 10),
       ];
     });
     const zero = segment(share(x(0)), 0, share(x(0)), (2 * REACH + 1) * PITCH, "rule");

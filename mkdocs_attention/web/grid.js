@@ -1,4 +1,5 @@
 // Moving through a pinned grid by pointer, finger and keys. Its cells are not marks: there are too many.
+import { addBands } from "./bands.js";
 import { all, clamp, isPress, isShortcut, on, within } from "./dom.js";
 import { picture, rect } from "./shapes.js";
 import { reveal } from "./sight.js";
@@ -25,15 +26,20 @@ export class GridView extends View {
     this.pitch = pitch;
     this.scroller = root.querySelector(".attention-pinned");
     if (!this.scroller) return;
-    const [names, body, , feet] = all(this.scroller, "svg");
+    const [names, body, , feet] = this.scroller.querySelectorAll("svg");
     this.names = names;
     this.body = body;
     this.feet = feet;
     this.rowCount = this.names.children.length;
     this.last = [this.rowCount - (withFeet ? 0 : 1), this.feet.children.length - 1];
-    this.overlay = picture([], 1, 1);
+    this.overlay = picture([], body.viewBox.baseVal.height, body.viewBox.baseVal.width);
     this.overlay.classList.add("attention-overlay");
     this.body.after(this.overlay);
+  }
+
+  /** How far apart the cells are on the screen, where the grid is fitted to its room. */
+  get drawnPitch() {
+    return (this.pitch * this.body.getBoundingClientRect().width) / this.body.viewBox.baseVal.width;
   }
 
   /** Draw what shows that the reader is on `place`, or nowhere. */
@@ -61,9 +67,9 @@ export class GridView extends View {
 
   /** @type {(event: MouseEvent & {target: Element}) => Place | null} */
   placeAt({ target, clientX, clientY }) {
-    const box = this.body.getBoundingClientRect();
-    const column = clamp(Math.floor((clientX - box.left) / this.pitch), 0, this.last[1]);
-    if (this.body.contains(target)) return [clamp(Math.floor((clientY - box.top) / this.pitch), 0, this.rowCount - 1), column];
+    const [box, pitch] = [this.body.getBoundingClientRect(), this.drawnPitch];
+    const column = clamp(Math.floor((clientX - box.left) / pitch), 0, this.last[1]);
+    if (this.body.contains(target)) return [clamp(Math.floor((clientY - box.top) / pitch), 0, this.rowCount - 1), column];
     return this.feet.contains(target) && this.last[0] === this.rowCount ? [this.rowCount, column] : null;
   }
 
@@ -80,7 +86,7 @@ export class GridView extends View {
   }
 
   scrollTo(/** @type {Place} */ [row, column]) {
-    const { pitch, scroller } = this;
+    const { drawnPitch: pitch, scroller } = this;
     // The names cover the scroller's left and bottom edges.
     const [across, down] = [scroller.clientWidth - this.names.getBoundingClientRect().width, scroller.clientHeight - this.feet.getBoundingClientRect().height];
     scroller.scrollLeft = clamp(scroller.scrollLeft, (column + 1) * pitch - across, column * pitch);
@@ -119,4 +125,11 @@ on("keydown", (event) => {
   if (isPress(event)) active.pressPlace(false);
   else active.step(STEPS[event.key]);
   event.preventDefault();
+});
+
+const unband = () => all(document, ".attention-bands").forEach((bands) => void bands.remove());
+addEventListener("afterprint", unband);
+addEventListener("beforeprint", () => {
+  unband();
+  for (const view of all(document, ".attention-pinned").map(viewAround)) if (view instanceof GridView) addBands(view);
 });

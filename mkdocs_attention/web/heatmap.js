@@ -3,15 +3,13 @@ import { keyFor, placeOf } from "./address.js";
 import { drawContexts } from "./context.js";
 import { all, clamp, on } from "./dom.js";
 import { GridView } from "./grid.js";
+import { drawCells, drawLegend, markBox, SIDE } from "./heatmap_cells.js";
 import { weight } from "./numbers.js";
 import { outline } from "./shapes.js";
 import { clearTop, scrollDown } from "./sight.js";
 import { register } from "./views.js";
 
 /** @typedef {[row: number, column: number]} Cell Counted as Python drew them, whatever the sort. */
-/** @typedef {{id: string, target?: string, title: string, name: string, verdict: string, cells: number[], words: string[], weights: number[]}} Column */
-/** @typedef {{pitch: number, encodings: string[], signed: boolean, rows: string[], documents: Column[], orders: Record<string, number[][]>}} Data */
-const MARK_OF = { "vertical-bar": ".tall", "horizontal-bar": ".wide", area: ".square" };
 const STATES = { "-1": "absent", "-2": "not read" };
 /** The room between a cell and the charts, and that which its tip needs. */
 const [GAP, TIP] = [12, 60];
@@ -23,10 +21,14 @@ class Heatmap extends GridView {
   pinned = null;
 
   constructor(/** @type {HTMLElement} */ root) {
-    /** @type {Data} */
+    /** @type {import("./heatmap_cells.js").Data} */
     const data = JSON.parse(root.dataset.grid);
     super(root, data, true);
     this.data = data;
+    for (const [at, column] of data.documents.entries()) column.name ??= `${at + 1}. ${column.title}`;
+    this.encoding = data.encodings[0];
+    /** It lasts, since a tip hangs on it. */
+    this.cursor = this.frame([0, 0], "cursor", SIDE);
     this.order = { rows: data.orders.rows[0], columns: data.orders.columns[0] };
     this.charts = all(root, ".attention-context");
     this.panel = this.charts[0].parentElement;
@@ -43,8 +45,9 @@ class Heatmap extends GridView {
     return cell ? this.data.documents[cell[1]].cells[cell[0]] : undefined;
   }
 
+  /** What stands for the reader's cell. */
   element(/** @type {Cell} */ [row, column]) {
-    return (this.body.children[row] ?? this.feet).children[column];
+    return row === undefined ? this.feet.children[column] : this.cursor;
   }
 
   showPlace() {
@@ -113,20 +116,23 @@ class Heatmap extends GridView {
   }
 
   drawOverlay() {
-    const { order, pitch } = this;
-    const frames = Object.entries({ cursor: this.cell, dashed: this.pinned }).flatMap(([paint, cell]) =>
-      cell?.[0] >= 0 ? [this.frame([order.rows.indexOf(cell[0]), order.columns.indexOf(cell[1])], paint, pitch - 2)] : [],
-    );
+    const { order, pitch, place, pinned, cursor } = this;
+    const frames = pinned ? [this.frame([order.rows.indexOf(pinned[0]), order.columns.indexOf(pinned[1])], "dashed", SIDE)] : [];
+    if (place?.[0] < this.rowCount) {
+      cursor.setAttribute("x", `${place[1] * pitch}`);
+      cursor.setAttribute("y", `${place[0] * pitch}`);
+      frames.unshift(cursor);
+    }
     this.overlay.replaceChildren(...this.ghosts(), ...frames);
   }
 
   /** The current cell's bar or square, laid over every other cell that has one. */
   ghosts() {
-    const { cell, order, pitch } = this;
-    const layer = MARK_OF[this.root.dataset.cell];
-    if (!layer || !(this.slot(cell) >= 0)) return [];
-    const mark = this.element(cell).querySelector(layer);
-    const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => +mark.getAttribute(name));
+    const { cell, data, order, pitch } = this;
+    const column = this.slot(cell) >= 0 && data.documents[cell[1]];
+    const mark = column && markBox(data, this.encoding, column, column.weights[this.slot(cell)]);
+    if (!mark) return [];
+    const [x, y, width, height] = mark;
     const box = `h${width}v${height}h${-width}z`;
     const steps = order.columns.flatMap((column, across) =>
       order.rows.map((row, down) => (this.slot([row, column]) < 0 ? "" : `M${across * pitch + x} ${down * pitch + y}${box}`)),
@@ -135,15 +141,17 @@ class Heatmap extends GridView {
   }
 
   pick(/** @type {HTMLSelectElement} */ { dataset: { pick }, selectedIndex }) {
-    if (pick === "cell") this.root.dataset.cell = this.data.encodings[selectedIndex];
-    else {
+    if (pick === "cell") {
+      this.encoding = this.data.encodings[selectedIndex];
+      drawLegend(this.data, this.data.legends[selectedIndex], this.root.querySelector(".attention-legend"));
+    } else {
       this.order[pick] = this.data.orders[pick][selectedIndex];
-      const parents = pick === "rows" ? [this.names, this.body] : [this.feet, ...this.body.children];
       this.order[pick].forEach((index, place) => {
         const transform = pick === "rows" ? `translate(0 ${place * this.pitch})` : `translate(${place * this.pitch} 0)`;
-        for (const parent of parents) parent.children[index].setAttribute("transform", transform);
+        (pick === "rows" ? this.names : this.feet).children[index].setAttribute("transform", transform);
       });
     }
+    this.body.replaceChildren(drawCells(this.data, this.encoding, this.order));
     this.drawOverlay();
   }
 

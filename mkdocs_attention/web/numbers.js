@@ -21,3 +21,11 @@ export function weight(value, digits = 3) {
   const isPlain = !rounded || (Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 1e6);
   return (isPlain ? String(rounded) : rounded.toExponential().replace(/\b(\d)$/, "0$1")).replaceAll("-", "−");
 }
+
+/** @type {(values: number[]) => (value: number) => string} How to print values that stand together. */
+export function column(values) {
+  const power = +significant(Math.max(0, ...values.map(Math.abs)), 3).toExponential().split("e")[1];
+  const fixed = (value, places) => (round(value, places) + 0).toFixed(places).replace("-", "−");
+  if (power > -6 && power < 9) return (value) => fixed(value, Math.max(2 - power, 0));
+  return (value) => `${fixed(value / 10 ** power, 2)}×10${`${power}`.replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻")}`;
+}

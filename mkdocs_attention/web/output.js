@@ -75,8 +75,9 @@ class Output extends View {
   show(/** @type {number} */ at) {
     const { root, views } = this;
     if (at !== this.shown) {
-      // What lies below must not jump up and down as legends come and go.
-      root.style.minHeight = at === WHOLE ? "" : `${root.getBoundingClientRect().height}px`;
+      // The words must not move under the pointer as the lines above them change.
+      const guide = this.readout.parentElement;
+      guide.style.height = at === WHOLE ? "" : `${guide.getBoundingClientRect().height}px`;
       const before = at === WHOLE ? this.shown : WHOLE;
       this.shown = at;
       this.weights = at === WHOLE ? this.whole : trace(this.packed, at);

@@ -51,7 +51,7 @@ export const group = (shapes, data = {}) =>
  * @type {(shapes: SVGElement[], height: number, width: number, description?: string) => SVGElement}
  */
 export const picture = (shapes, height, width, description) =>
-  svgElement("svg", { width, height, ...(description ? { role: "img", "aria-label": description } : { "aria-hidden": true }) }, shapes);
+  svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, ...(description ? { role: "img", "aria-label": description } : { "aria-hidden": true }) }, shapes);
 
 /**
  * A word's strength from 0 to 1, and its hue if that is not the page's, as the classes that Python gives it.

@@ -1,5 +1,5 @@
 // The chart and the rows of `states`, as idioms/inside/state_marks.py draws them.
-import { clamp, range } from "./dom.js";
+import { clamp, range, shorten } from "./dom.js";
 import { group, label, outline, picture, rect, segment } from "./shapes.js";
 
 /** @typedef {{document: number, start: number, end: number}} Phrase */
@@ -10,6 +10,9 @@ import { group, label, outline, picture, rect, segment } from "./shapes.js";
  * @typedef {Record<"chart" | "word" | "track" | "lead" | "room" | "title" | "units" | "step" | "reach" | "faintness" | "longest" | "count", number>
  *   & {layer: number | null, columns: string[], start: Selection, texts: Strip[]}} Data
  */
+
+/** In pixels, on the wide side, in a match's title. */
+const LETTER = 5.6;
 
 export class StateMarks {
   /**
@@ -79,16 +82,18 @@ export class StateMarks {
     return [...cells, rect(edges[start] - origin, top + height - 3, edges[end] - edges[start] - 1, 2, "ink")];
   }
 
-  /** @type {(match: Match, rank: number) => SVGElement} */
-  match(match, rank) {
-    const { lead, room, title: top, texts } = this.data;
+  /** @type {(match: Match, rank: number, available: number) => SVGElement} With only the words that there is room for. */
+  match(match, rank, available) {
+    const { title: top, texts } = this.data;
+    const room = Math.min(this.data.room, available);
+    const lead = Math.round((this.data.lead * room) / this.data.room);
     const { edges, name } = texts[match.document];
     const origin = edges[match.start] - lead;
     const last = Math.max(edges.findLastIndex((edge) => edge <= origin + room), match.end);
     const title = `${match.shared} shared, ${match.union} in all · ${name}`;
     const [height, width] = [top + this.rowHeight, Math.max(edges[last] - origin, room)];
     const words = this.words(match, range(edges.findIndex((edge) => edge >= origin), last), origin, top);
-    const shapes = [label(lead, 11, title, "quiet small"), ...words, rect(0, 0, width, height, "hit")];
+    const shapes = [label(lead, 11, shorten(title, Math.floor((room - lead) / LETTER)), "quiet small"), ...words, rect(0, 0, width, height, "hit")];
     const pointable = group(shapes, { match: rank, tip: `${this.quote(match)}\nClick to select this phrase` });
     return picture([pointable], height, width, `“${this.quote(match)}”: ${title}`);
   }

@@ -51,6 +51,8 @@ class States extends View {
       [this.tail, this.head] = [this.selection.start, this.selection.end - 1];
       this.addControls();
       this.draw();
+      const refit = () => this.matchBox.clientWidth !== this.room && this.drawMatches();
+      new ResizeObserver(() => requestAnimationFrame(refit)).observe(this.matchBox);
       this.root.dataset.live = "";
       remember();
     });
@@ -145,13 +147,11 @@ class States extends View {
   }
 
   draw() {
-    const { selection, data, marks, matchBox } = this;
+    const { selection, data, marks } = this;
     this.found = this.search.matches(selection, data.count);
     this.drawText();
     this.drawChart();
-    const none = element("div", { className: "attention-note", textContent: "No other phrase turns these units on." });
-    matchBox.replaceChildren(...(this.found.length ? this.found.map(marks.match, marks) : [none]));
-    matchBox.scrollLeft = data.lead - matchBox.clientWidth / 6;
+    this.drawMatches();
     const [value, { chosen }] = [weight(selection.threshold * data.step), this.search];
     this.slider.setAttribute("aria-valuetext", value);
     this.slider.nextSibling.textContent = value;
@@ -160,6 +160,13 @@ class States extends View {
     this.root.querySelector(".attention-verdict").textContent =
       `Units at or above ${value} over “${marks.quote(selection)}”${sides && `, and off just ${sides}`}: ` +
       `${chosen.length} of ${data.units}${named && ` (no. ${named})`}`;
+  }
+
+  drawMatches() {
+    const { matchBox, marks, found } = this;
+    this.room = matchBox.clientWidth || this.data.room;
+    const none = element("div", { className: "attention-note", textContent: "No other phrase turns these units on." });
+    matchBox.replaceChildren(...(found.length ? found.map((match, rank) => marks.match(match, rank, this.room)) : [none]));
   }
 
   drawText() {
@@ -194,7 +201,10 @@ class States extends View {
     chartBox.lastElementChild.replaceChildren(...this.marks.selected(selection, this.charted));
     const [left, right] = [selection.start, selection.end].map((at) => edges[at] - edges[this.charted[0]]);
     const hidden = left < chartBox.scrollLeft || right > chartBox.scrollLeft + chartBox.clientWidth;
-    if (isNew || (hidden && !this.dragsChart)) chartBox.scrollLeft = left - Math.min(data.lead, chartBox.clientWidth / 6);
+    if (!isNew && (!hidden || this.dragsChart)) return;
+    // It opens on a whole word.
+    const first = edges.find((edge) => edge >= edges[selection.start] - Math.min(data.lead, chartBox.clientWidth / 4));
+    chartBox.scrollLeft = first - edges[this.charted[0]];
   }
 
   pointMark(/** @type {Found | null} */ mark) {

@@ -62,7 +62,7 @@ def test_figures_work_and_blend_in(theme, tmp_path, address, visit):
         assert sideways_scroll(page) <= 1
         assert serious_findings(page) == []
         assert min(page.eval_on_selector_all("#one [data-weight]", CONTRAST)) >= 4.5
-        for opaque in (".attention-pinned > div", "#picked select"):
+        for opaque in (".attention-pinned > div > div", "#picked select"):
             own, behind = page.eval_on_selector(opaque, GROUNDS)
             assert own == pytest.approx(behind, abs=3) and (own[0] < 128) == (scheme == "dark")
     page.hover(".attention-cue")

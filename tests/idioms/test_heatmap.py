@@ -36,9 +36,11 @@ def test_rows_are_occurrences_and_zero_absent_and_unread_differ(site):
         "covid-19-1": [0.3, 0.4],
         "study-1": [0, "absent"],
     }
-    cells = [row.find_all("g") for row in figure.select_one("svg[role=img]").children]
-    kinds = [cell.find().name for cell in (cells[3][0], cells[3][1], cells[0][1])]
-    assert kinds == ["rect", "circle", "line"]
+    body = figure.select_one("svg[role=img]")
+    zero = body.select_one("g[transform='translate(0 84)']")
+    assert [mark.name for mark in zero.children] == ["rect", "rect"]
+    dots, strokes = (path["d"] for path in body.select("path"))
+    assert (dots, strokes) == ("M41 41h.1M41 97h.1", "M35 19l12-12")
 
 
 def test_automatic_rows_stand_out_and_shared_ones_come_first(site):

@@ -302,7 +302,7 @@ def test_a_phone_starts_at_the_prediction_and_keys_reach_every_cell(site, visit,
 def test_other_browsers_start_at_the_end_with_the_layers_named(site, other_browser, tmp_path):
     Figure(lens(site, decoder(), text=" ".join([TEXT] * 3)), str).save(tmp_path / "page.html")
     frame, names, cells = other_browser.goto(tmp_path / "page.html", 800).evaluate(
-        """() => [...document.querySelectorAll('.attention-layers, .attention-pinned > div')]
+        """() => [...document.querySelectorAll('.attention-layers, .attention-pinned div div')]
           .slice(0, 3).map(part => part.getBoundingClientRect().toJSON())"""
     )
     assert cells["left"] < 0

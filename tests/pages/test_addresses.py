@@ -57,7 +57,11 @@ def test_sorts_and_a_pin_are_kept_and_letting_go_clears_the_address(gallery, vis
     page.select_option("#small [data-pick=rows]", label="by name")
     assert query(page) == "theirs=1&small.rows=by+name&small.pin=cast-1&small.in=c"
     sent = visit(page.evaluate("location.href"))
-    for part in (".attention-pinned > div", "[data-role=pinned]"):
+    for part in (
+        ".attention-pinned > div > div",
+        ".attention-pinned [role=img]",
+        "[data-role=pinned]",
+    ):
         assert sent.inner_html(f"#small {part}") == page.inner_html(f"#small {part}")
     sent.select_option("#small [data-pick=rows]", index=0)
     sent.mouse.click(*centre(sent, 2, 1))

@@ -74,7 +74,7 @@ def test_a_wide_grid_is_printed_whole(site, visit):
     page = visit(
         site.build(block(corpus="demo", documents="all", idiom="heatmap", wide=True)).index
     )
-    page.set_viewport_size({"width": 600, "height": 900})
+    page.set_viewport_size({"width": 500, "height": 900})
     hidden = "Math.max(...[...document.querySelectorAll('.attention-pinned')]"
     hidden += ".map((grid) => grid.scrollWidth - grid.clientWidth))"
     assert page.evaluate(hidden) > 300

@@ -74,7 +74,7 @@ def test_a_hovered_bar_is_laid_over_every_other_cell(gallery, visit):
     page.mouse.move(*centre(page, 0, 2))
     bars = page.locator("#small .attention-pinned .tall:visible")
     path = page.get_attribute("#small .attention-overlay path", "d")
-    own = page.locator("#small .attention-pinned [role=img] > g").nth(2).locator(".tall").first
+    own = page.locator("#small [role=img] > [transform='translate(0 56)'] > .tall")
     assert path.count(f"v{own.get_attribute('height')}h") == bars.count() > 8
     assert page.locator("#small .attention-pinned .tint:visible").count() == 0
 
@@ -97,9 +97,8 @@ def test_a_wide_grid_scrolls_and_keeps_its_labels(gallery, visit):
     page = visit(gallery("heatmap"), 360)
     scroller = page.locator("#wide .attention-pinned")
     scroller.evaluate("element => element.scrollTo(400, 200)")
-    frame, labels, feet = (
-        element.bounding_box() for element in (scroller, *scroller.locator("> div").all()[::3])
-    )
+    corners = scroller.locator("> div > div").all()[::3]
+    frame, labels, feet = (element.bounding_box() for element in (scroller, *corners))
     assert scroller.evaluate("element => element.scrollLeft") == 400
     assert labels["x"] == frame["x"]
     assert feet["y"] + feet["height"] == pytest.approx(frame["y"] + frame["height"], abs=16)

@@ -255,6 +255,7 @@ def test_a_cell_has_the_colour_of_its_sign(show, inputs):
     found = traced(prose(inputs), prose(8), draw=lambda own: own.choice([-1.0, 1.0]))
     page = show(figure(found, "matrix"))
     body, pitch = page.locator(".attention-pinned svg").nth(1), 20 if inputs == 5 else 14
+    pitch *= body.evaluate("own => own.getBoundingClientRect().width / own.viewBox.baseVal.width")
     box = body.bounding_box() | {"width": 5 * pitch}
     picture = Image.open(BytesIO(page.screenshot(clip=box))).convert("RGB")
     for row, own in enumerate(found.output_words):

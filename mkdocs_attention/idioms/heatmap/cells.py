@@ -1,15 +1,15 @@
-"""The six ways to draw a cell. A cell holds its marks for all the encodings on offer, each under
-its own class, and the style sheet shows one encoding's. Without the sheet, the first shows."""
+"""The six ways to draw a cell. A page comes with the first; web/heatmap_cells.js draws others."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import floor, log10, sqrt
 
 from mkdocs_attention.figures import numbers
+from mkdocs_attention.figures.grid import Grid
 from mkdocs_attention.figures.legends import weight_legend
 from mkdocs_attention.figures.parts import Legend, Picture
 from mkdocs_attention.figures.scale import PER_DOCUMENT, Scale, ScaleOptions, scale_up_to
-from mkdocs_attention.figures.shapes import Circle, Label, Rect, Segment, Shape
+from mkdocs_attention.figures.shapes import Group, Label, Outline, Rect, Shape
 from mkdocs_attention.figures.word_marks import sign_paint
 from mkdocs_attention.idioms.heatmap.weights import ABSENT, UNREAD, WordWeights
 
@@ -33,11 +33,17 @@ _BOXES: dict[str, Callable[[float], tuple[float, float, float]]] = {
     "square": lambda strength: (0, SIDE * sqrt(strength), SIDE * sqrt(strength)),
 }
 """A layer's left edge, width and height."""
-EMPTY: dict[int, tuple[Shape, str]] = {
-    ABSENT: (Circle(SIDE / 2, SIDE / 2, 1, "neutral"), "absent"),
-    UNREAD: (Segment(7, SIDE - 7, SIDE - 7, 7, "whisker"), "unread"),
+_EMPTY = {
+    ABSENT: ("absent", "curve faded", (13, 13), "h.1"),
+    UNREAD: ("unread", "whisker", (7, 19), "l12-12"),
 }
-"""The mark of a cell without a weight, and its name in the legend."""
+"""For a cell without a weight: its name in the legend, and its stroke's paint, start and steps."""
+
+
+def _strokes(state: int, corners: Sequence[tuple[int, int]]) -> Outline:
+    """Most cells are empty, so all of a kind are one path."""
+    _, paint, (left, top), steps = _EMPTY[state]
+    return Outline("".join(f"M{x + left} {y + top}{steps}" for x, y in corners), paint)
 
 
 @dataclass(frozen=True)
@@ -51,27 +57,45 @@ class CellPainter:
         """The power of ten that makes the largest number fit a cell with two digits."""
         return 10.0 ** min(1 - floor(log10(self.largest)), 99) if self.largest else 1
 
-    def draw(self, weight: float, encodings: Sequence[str]) -> list[Shape]:
+    def draw(self, weight: float, encoding: str) -> list[Shape]:
         # Steps of a quarter of a pixel or so keep the shapes few, and the page small.
         strength = round(sqrt(self.scale(weight)) * 200) ** 2 / 40_000
-        layers = dict.fromkeys(layer for name in encodings for layer in ENCODINGS[name])
-        order = sorted(layers, key=lambda layer: layer == "number")
-        first = ENCODINGS[encodings[0]]
-        marks = (self._layer(layer, weight, strength, layer in first) for layer in order)
+        marks = (self._layer(layer, weight, strength) for layer in ENCODINGS[encoding])
         return [Rect(0, 0, SIDE, SIDE, "tile"), *marks]
 
-    def _layer(self, layer: str, weight: float, strength: float, is_on: bool) -> Shape:
-        names = layer if is_on else f"{layer} off"
+    def _layer(self, layer: str, weight: float, strength: float) -> Shape:
         if layer == "tint":
-            paint = sign_paint(weight, f"wash {names}")
+            paint = sign_paint(weight, "wash tint")
             return Rect(0, 0, SIDE, SIDE, paint, strength=strength)
         if layer == "number":
             value = weight * self.factor
             printed = f"{round(value, 1 if abs(value) < 9.95 else 0) + 0.0:g}".replace("-", "−")
-            return Label(SIDE / 2, 17, printed, f"{names} tiny middle")
+            return Label(SIDE / 2, 17, printed, "number tiny middle")
         x, width, height = (round(length, 1) for length in _BOXES[layer](strength))
         y = _INSET if layer == "wide" else SIDE - height
-        return Rect(x, y, width, height, sign_paint(weight, f"mark {names}"))
+        return Rect(x, y, width, height, sign_paint(weight, f"mark {layer}"))
+
+
+@dataclass(frozen=True)
+class WeightCells:
+    """The grid's values are a row and a column of `found`."""
+
+    found: WordWeights
+    painters: Sequence[CellPainter]
+    encoding: str
+
+    def shapes(self, grid: Grid[tuple[int, int]]) -> list[Shape]:
+        empty: dict[int, list[tuple[int, int]]] = {state: [] for state in _EMPTY}
+        drawn: list[Shape] = []
+        for down, places in enumerate(grid.values):
+            for across, (row, column) in enumerate(places):
+                corner, index = (across * PITCH, down * PITCH), self.found.indices[column][row]
+                if index < 0:
+                    empty[index].append(corner)
+                else:
+                    weight = self.found.weights[column][row]
+                    drawn.append(Group(self.painters[column].draw(weight, self.encoding), corner))
+        return [*(_strokes(*pair) for pair in empty.items() if pair[1]), *drawn]
 
 
 def painters(found: WordWeights, options: ScaleOptions) -> list[CellPainter]:
@@ -86,9 +110,30 @@ def painters(found: WordWeights, options: ScaleOptions) -> list[CellPainter]:
     return [CellPainter(scale_up_to(top, found.signed, options), largest) for top in tops]
 
 
-def legend(
-    title: str, found: WordWeights, painter: CellPainter, options: ScaleOptions, encoding: str
-) -> Legend:
+@dataclass(frozen=True)
+class CellLegend:
+    """One encoding's legend, in a form from which the script can draw it too."""
+
+    title: str
+    encoding: str
+    painter: CellPainter
+    samples: list[tuple[float, str]]
+
+    def part(self, found: WordWeights) -> Legend:
+        marks = [(self.painter.draw(weight, self.encoding), name) for weight, name in self.samples]
+        marks += [
+            ([_strokes(state, [(0, 0)])], name)
+            for state, (name, *_) in _EMPTY.items()
+            if any(state in column for column in found.indices)
+        ]
+        return Legend(self.title, [(Picture(own, SIDE, SIDE), name) for own, name in marks])
+
+    def data(self) -> dict[str, object]:
+        own = {"title": self.title, "encoding": self.encoding, "samples": self.samples}
+        return own | {"top": self.painter.scale.top}
+
+
+def legend(title: str, painter: CellPainter, options: ScaleOptions, encoding: str) -> CellLegend:
     if "number" in ENCODINGS[encoding] and painter.factor != 1:
         title += f", printed × {painter.factor:g}"
     drawn = encoding.removeprefix("text-")
@@ -97,15 +142,10 @@ def legend(
         whole = "document" if options.domain == "auto" else "column"
         joint = "," if drawn == encoding else "; shaded"
         title += f"{joint} as a share of the largest in each {whole}"
-        painter, show = CellPainter(scale_up_to(1, found.signed, options), 1), numbers.percent
-
-    def swatch(weight: float, strength: float) -> Picture:
-        return Picture(painter.draw(weight, [drawn]), SIDE, SIDE)
-
-    weights = weight_legend(title, painter.scale, swatch, show)
-    empty = [
-        (Picture([shape], SIDE, SIDE), name)
-        for state, (shape, name) in EMPTY.items()
-        if any(state in column for column in found.indices)
-    ]
-    return Legend(weights.title, [*weights.entries, *empty])
+        painter, show = (
+            CellPainter(scale_up_to(1, painter.scale.signed, options), 1),
+            numbers.percent,
+        )
+    worded = weight_legend(title, painter.scale, lambda *_: Picture([], 0), show)
+    samples = zip(painter.scale.samples(), (name for _, name in worded.entries), strict=True)
+    return CellLegend(worded.title, drawn, painter, list(samples))

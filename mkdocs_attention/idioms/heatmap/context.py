@@ -9,14 +9,17 @@ from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import LABEL_SIZE, Axis, Bands
 from mkdocs_attention.figures.marks import Bar, Datum, Note, Rule
 from mkdocs_attention.figures.measure import shorten
-from mkdocs_attention.figures.parts import Line, Row, Stack
+from mkdocs_attention.figures.parts import Line, Picture, Row, Stack
 from mkdocs_attention.figures.plot import Plot
+from mkdocs_attention.figures.shapes import Rect
 from mkdocs_attention.figures.table import Table
 from mkdocs_attention.figures.word_marks import sign_paint
 from mkdocs_attention.idioms.heatmap.weights import WordWeights
 
 REACH = 5
 LABEL_WIDTH = 112
+LABEL = f"The word's weight, with the {REACH} words before and after it"
+PITCH, LEFT, RIGHT = 16, LABEL_WIDTH + 8, 70
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,8 @@ class Excerpts:
 
 
 def charts(found: WordWeights, excerpts: Sequence[Excerpts]) -> Stack | None:
-    """Both start on a cell, so that the figure shows one without a script: in the first row that
-    has any, the one that most outweighs the rest of its document."""
+    """The first starts on a cell, so that the figure shows one without a script: in the first row
+    that has any, the one that most outweighs the rest of its document."""
     means = [fmean(map(abs, document.weights)) or 1 for document in found.documents]
     weighted = [
         (-row, abs(weight) / means[column], column, row)
@@ -57,9 +60,10 @@ def charts(found: WordWeights, excerpts: Sequence[Excerpts]) -> Stack | None:
     *_, column, row = max(weighted)
     parts = [Line(found.heading(column), "heading"), _plot(excerpts[column], row, found.signed)]
     current = Stack(parts, "context", {"role": "current"})
-    pinned = Stack(parts, "context", {"role": "pinned"}, page_only=True)
+    room = Picture([Rect(0, 0, 0, 0, "hit")], (2 * REACH + 1) * PITCH, None, LEFT, RIGHT, LABEL)
+    pinned = Stack([parts[0], room], "context", {"role": "pinned"})
     hint = "Point at a cell to see the word in context. Click it to pin it and compare on one axis."
-    return Stack([Row([current, pinned]), Line(hint, "readout")])
+    return Row([current, Stack([pinned, Line(hint, "readout")], "pin", page_only=True)])
 
 
 def _plot(excerpts: Excerpts, row: int, signed: bool) -> Plot:
@@ -69,6 +73,7 @@ def _plot(excerpts: Excerpts, row: int, signed: bool) -> Plot:
         for at in range(centre - REACH, centre + REACH + 1)
     ]
     reach = max(abs(weight) for _, weight, _ in rows) or 1
+    show = numbers.column(weight for _, weight, _ in rows)
 
     def tone(datum: Datum) -> str:
         return "small strong" if datum["centre"] else "small quiet"
@@ -77,15 +82,15 @@ def _plot(excerpts: Excerpts, row: int, signed: bool) -> Plot:
         return sign_paint(datum["weight"], "mark") + ("" if datum["centre"] else " faded")
 
     def printed(datum: Datum) -> str:
-        return numbers.weight(datum["weight"]) if datum["word"] else ""
+        return show(datum["weight"]) if datum["word"] else ""
 
     return Plot(
         Table(("word", "weight", "centre"), rows),
         Axis(-reach if signed else 0, reach),
-        Bands("word", pitch=16, middle=8, margin=LABEL_WIDTH + 8),
+        Bands("word", PITCH, PITCH / 2, LEFT),
         [Bar((0, "weight"), paint=paint, thickness=10), Note(printed, paint=tone)],
-        f"The word's weight, with the {REACH} words before and after it",
-        guides=[Rule((0, 0), reach=len(rows) * 8)],
+        LABEL,
+        guides=[Rule((0, 0), reach=len(rows) * PITCH / 2)],
         emphasis=tone,
-        right=70,
+        right=RIGHT,
     )

@@ -7,10 +7,13 @@ from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.figures.legends import category_paint
 from mkdocs_attention.figures.measure import shorten
 from mkdocs_attention.figures.parts import Legend, Picture
-from mkdocs_attention.figures.shapes import Label, Rect, Shape
+from mkdocs_attention.figures.shapes import Group, Label, Rect, Shape
+from mkdocs_attention.figures.verdicts import mistake
 from mkdocs_attention.idioms.heatmap.cells import SIDE
 
 HEIGHT = 66
+ALARM = "false alarm"
+LETTERING = "tiny middle"
 CAPTIONS = (("document", 14), ("predicted", 36), ("truth", 57))
 BARE = CAPTIONS[:1], 22
 """The captions and the height, for a model without classes."""
@@ -36,7 +39,10 @@ def abbreviations(classes: Iterable[str]) -> dict[str, str]:
 
 def glyph(number: int, case: Case, short: dict[str, str]) -> list[Shape]:
     wrong = case.correct is False
-    name, paint = (f"×{number}", "tiny middle wrong") if wrong else (str(number), "tiny middle")
+    name, paint = (
+        f"×{number}" if wrong else str(number),
+        "wrong" * (wrong and mistake(case) != ALARM),
+    )
     shapes: list[Shape] = [Label(SIDE / 2, 14, name, paint)]
     if not case.has_classes:
         return shapes
@@ -45,8 +51,13 @@ def glyph(number: int, case: Case, short: dict[str, str]) -> list[Shape]:
     if case.truth is not None:
         shapes += _box(47, 14, 1, case.truth, short)
     if wrong:
-        shapes.append(Rect(0, 19, SIDE, 42, "wrong frame"))
+        shapes.append(Rect(0, 19, SIDE, 42, _frame(mistake(case))))
     return shapes
+
+
+def _frame(kind: str) -> str:
+    """A low threshold raises many false alarms, among which a miss must stand out."""
+    return "outline whisker" if kind == ALARM else "wrong frame"
 
 
 def _box(
@@ -55,15 +66,19 @@ def _box(
     single = len(classes) == 1
     paint = category_paint(list(short).index(classes[0]), "soft") if single else "neutral soft"
     label = shorten("+".join(short[name] for name in classes) or "–", SIDE + 2, 10)
+    level = round(height * filled * 2) / 2
     return [
-        Rect(0, top, SIDE, height, "tile"),
-        Rect(0, top + height * (1 - filled), SIDE, height * filled, paint),
-        Label(SIDE / 2, top + height / 2 + 3.5, label, "tiny middle strong"),
+        *[Rect(0, top, SIDE, height, "tile")] * (level < height),
+        Rect(0, top + height - level, SIDE, level, paint),
+        Label(SIDE / 2, top + height / 2 + 4, label, "strong"),
     ]
 
 
-def glyph_legend(short: dict[str, str], any_wrong: bool) -> Legend:
-    entries = [(Picture(_box(0, 14, 1, [name], short), 14, SIDE), name) for name in short]
-    if any_wrong:
-        entries.append((Picture([Rect(1, 1, 12, 12, "wrong frame")], 14, 14), "× wrong"))
+def glyph_legend(short: dict[str, str], cases: Iterable[Case]) -> Legend:
+    entries = [
+        (Picture([Group(_box(0, 14, 1, [name], short), lettering=LETTERING)], 14, SIDE), name)
+        for name in short
+    ]
+    for kind in sorted({mistake(case) for case in cases if case.correct is False}, reverse=True):
+        entries.append((Picture([Rect(1, 1, 12, 12, _frame(kind))], 14, 14), f"× {kind}"))
     return Legend("A prediction's box fills with its probability", entries)

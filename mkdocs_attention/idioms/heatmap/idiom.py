@@ -8,14 +8,15 @@ from mkdocs_attention.core.keys import Choice, Either, Integer, Several, Text, k
 from mkdocs_attention.figures import header, numbers
 from mkdocs_attention.figures.axes import label_margin
 from mkdocs_attention.figures.evidence import EvidenceNote
-from mkdocs_attention.figures.grid import BandScale, Cells, Grid, row_scale
+from mkdocs_attention.figures.grid import BandScale, Grid, row_scale
 from mkdocs_attention.figures.legends import quantity
-from mkdocs_attention.figures.parts import Controls, LiveData, Panels, Part, Picker, Stack, Styled
+from mkdocs_attention.figures.parts import Controls, LiveData, Part, Picker, Stack, Styled
 from mkdocs_attention.figures.scale import ScaleOptions
-from mkdocs_attention.figures.shapes import Label, Shape
+from mkdocs_attention.figures.shapes import Label
+from mkdocs_attention.figures.verdicts import grounds, is_ruled
 from mkdocs_attention.idioms.base import Idiom, Scope, View, by_word
 from mkdocs_attention.idioms.heatmap import cells, context, glyphs
-from mkdocs_attention.idioms.heatmap.cells import ENCODINGS, PITCH, CellPainter
+from mkdocs_attention.idioms.heatmap.cells import ENCODINGS, PITCH, WeightCells
 from mkdocs_attention.idioms.heatmap.rows import (
     automatic_rows,
     check_cells,
@@ -82,29 +83,27 @@ def draw(scope: Scope[HeatmapOptions]) -> View:
         named = {own.target for own in documents}
         target = named.pop() if len(named) == 1 else None if scope.target else target
     title = quantity(documents[0], target)
-    legends = [cells.legend(title, found, painters[0], options, name) for name in encodings]
-    under = [
-        context.charts(found, excerpts),
-        Panels("cell", legends),
-        glyphs.glyph_legend(short, any(d.correct is False for d in documents)) if short else None,
-        EvidenceNote(documents).part(target),
-    ]
+    legends = [cells.legend(title, painters[0], options, name) for name in encodings]
+    classes = glyphs.glyph_legend(short, documents) if short else None
+    under = [context.charts(found, excerpts), EvidenceNote(documents).part(target)]
 
-    def parts(chosen: Mapping[str, int], offered: Sequence[str] = ()) -> list[Part | None]:
-        """A page's cells hold all the encodings that are `offered`; paper's just the chosen."""
+    def parts(chosen: Mapping[str, int]) -> list[Part | None]:
         order = [list(own.values())[chosen.get(name, 0)] for name, own in orders.items()]
-        drawn = offered or [encodings[chosen.get("cell", 0)]]
-        return [controls, _grid(found, order, painters, drawn, short), *under]
+        at = chosen.get("cell", 0)
+        grid = _grid(WeightCells(found, painters, encodings[at]), order, short)
+        return [controls, legends[at].part(found), classes, grid, *under]
 
     data = {
-        "cell": encodings[0],
         "grid": {
             "pitch": PITCH,
             "encodings": encodings,
+            "legends": [own.data() for own in legends],
+            "scale": {"curve": options.scale, "invert": options.invert},
+            "factor": painters[0].factor,
             "signed": found.signed,
             "rows": [row_name(row) for row in rows],
             "documents": [
-                {"id": id} | _about(found, at) | vars(excerpts[at])
+                {"id": id, "top": painters[at].scale.top} | _about(found, at) | vars(excerpts[at])
                 for at, id in enumerate(found.ids)
             ],
             "orders": {name: list(order.values()) for name, order in orders.items()},
@@ -112,7 +111,7 @@ def draw(scope: Scope[HeatmapOptions]) -> View:
     }
     ranked = [rows[row] for row in by_total_weight(found)] if options.words else rows
     return View(
-        LiveData(found.table, Stack(parts({}, encodings), "heatmap", data, redraw=parts)),
+        LiveData(found.table, Stack(parts({}), "heatmap", data, redraw=parts)),
         {"top": list(dict.fromkeys(w for w, _ in ranked))},
     )
 
@@ -125,23 +124,9 @@ def _target(scope: Scope[HeatmapOptions]) -> str | None:
     return f"the prediction of {leader.model}"
 
 
-def _grid(
-    found: WordWeights,
-    order: Sequence[Sequence[int]],
-    painters: Sequence[CellPainter],
-    encodings: Sequence[str],
-    short: dict[str, str],
-) -> Part:
+def _grid(mark: WeightCells, order: Sequence[Sequence[int]], short: dict[str, str]) -> Part:
     """`order` is that of the rows, and that of the columns."""
-
-    def cell(place: tuple[int, int]) -> list[Shape]:
-        row, column = place
-        index = found.indices[column][row]
-        if index < 0:
-            return [cells.EMPTY[index][0]]
-        return painters[column].draw(found.weights[column][row], encodings)
-
-    down, across = order
+    found, (down, across) = mark.found, order
     words, count = [found.rows[row][0] for row in down], len(across)
     captions, height = (
         (glyphs.CAPTIONS, glyphs.HEIGHT) if found.documents[0].has_classes else glyphs.BARE
@@ -153,21 +138,26 @@ def _grid(
     return Grid(
         [[(row, column) for column in across] for row in down],
         replace(rows, cues=words),
-        BandScale(feet, PITCH, height),
-        Cells(cell),
+        BandScale(feet, PITCH, height, lettering=glyphs.LETTERING),
+        mark,
         f"The weights of {size}. Top words: {', '.join(list(dict.fromkeys(words))[:10])}",
         [Label(rows.margin - 8, y, text, "quiet tiny end") for text, y in captions],
         pinned=True,
+        grows=False,
     )
 
 
 def _about(found: WordWeights, column: int) -> dict[str, str]:
     document = found.documents[column]
     verdict = header.verdicts(document)
-    if document.predicted and document.score is None:
+    if is_ruled(document):
+        verdict += f" ({grounds(document)})"
+    elif document.predicted and document.score is None:
         show = numbers.chance if document.has_tokens else numbers.probability
         verdict += f" (probability {show(document.confidence)})"
-    about = {"title": document.title, "name": found.heading(column), "verdict": verdict}
+    about = {"title": document.title, "verdict": verdict}
+    if (name := found.heading(column)) != f"{column + 1}. {document.title}":
+        about["name"] = name
     return about | {"target": document.target} if document.target else about
 
 

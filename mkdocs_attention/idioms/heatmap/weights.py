@@ -84,7 +84,7 @@ def column_orders(documents: Sequence[Explanation]) -> dict[str, list[int]]:
     }
     if any(document.truth is not None for document in documents):
         keys["by truth"] = header.truth
-        keys["mistakes first"] = lambda case: case.correct is not False
+        keys["mistakes first"] = lambda case: (case.correct is not False, not case.is_missed)
     return {
         name: [at for _, at in sorted((key(case), at) for at, case in enumerate(documents))]
         for name, key in keys.items()

@@ -10,9 +10,17 @@ from mkdocs_attention.core.text.words import fold
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import LABEL_SIZE, Axis
 from mkdocs_attention.figures.marks import Dot, Rule
-from mkdocs_attention.figures.measure import shorten
+from mkdocs_attention.figures.measure import most_width, shorten
 from mkdocs_attention.figures.palette import HUE
-from mkdocs_attention.figures.parts import Disclosure, Line, LiveData, Part, Picture, Stack
+from mkdocs_attention.figures.parts import (
+    Disclosure,
+    Line,
+    LiveData,
+    Part,
+    Picture,
+    SmallPrint,
+    Stack,
+)
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.prose import Prose
 from mkdocs_attention.figures.scale import Scale
@@ -23,7 +31,7 @@ from mkdocs_attention.idioms.base import Fact, Idiom, Scope, View
 from mkdocs_attention.idioms.inside.common import MOST_DOCUMENTS, STYLES, each_document
 from mkdocs_attention.idioms.subject import Need
 
-WIDTH, HEIGHT, NUMBER, SPARK = 312, 28, 20, 116
+WIDTH, HEIGHT, NUMBER, SPARK = 328, 28, 20, 100
 NAMED, SHORT = 3, 3
 SCALE = Scale(1.6, curve="sqrt")
 """A weak word still shows its colour, and the strongest keeps its contrast in every hue."""
@@ -49,8 +57,8 @@ def draw(case: Case, value: Factors, scope: Scope[FactorsOptions]) -> View:
     parts = [
         Stack(sparklines, "facts"),
         prose,
-        Line("Each word has the colour of its strongest factor.", "note"),
         prose.unread_note(),
+        SmallPrint([Line("Each word has the colour of its strongest factor.", "note")]),
         _evidence(value),
     ]
     data = {"strengths": strengths, "top": SCALE.top}
@@ -73,6 +81,13 @@ def _label(words: Sequence[str], strengths: Sequence[float]) -> str:
     return " · ".join(map(numbers.listed, telling[:NAMED]))
 
 
+def _fitted(label: str, room: float) -> str:
+    """Without the words that there is no room for, since half a word says nothing."""
+    while most_width(label, LABEL_SIZE) > room and " · " in label:
+        label = label.rpartition(" · ")[0]
+    return shorten(label, room, LABEL_SIZE)
+
+
 def _sparkline(
     index: int, strengths: Sequence[float], hue: int, named: str, top: Sequence[str]
 ) -> Picture:
@@ -88,7 +103,7 @@ def _sparkline(
             Rect(0, 0, WIDTH, HEIGHT, "hit", corner=3),
             Label(NUMBER - 5, base - 5, str(index + 1), "strong end"),
             Outline(f"M{NUMBER} {base + 1}{outline}V{base + 1}z", "mark"),
-            Label(left, base - 5, shorten(named, WIDTH - left, LABEL_SIZE)),
+            Label(left, base - 5, _fitted(named, WIDTH - left)),
         ],
         hue=hue,
         tip=f"Factor {index + 1}\n{shorten(' · '.join(quoted), 600, LABEL_SIZE)}",

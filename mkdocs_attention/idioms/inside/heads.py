@@ -22,6 +22,7 @@ from mkdocs_attention.figures.parts import (
     Panels,
     Part,
     Picker,
+    SmallPrint,
     Stack,
     Styled,
 )
@@ -37,11 +38,14 @@ from mkdocs_attention.idioms.inside.links import (
     link_table,
     provenance,
     translation_line,
+    unread_warning,
 )
 from mkdocs_attention.idioms.subject import Need
 
 VIEWS = {"matrix": "Matrix", "node-link": "Node-link"}
 PITCH, SIDE = 50, 46
+MOST_FITTED, NAMES = 12, 80
+"""The heads that a phone shows at once, and the room that their names then need."""
 MOST_PIXELS = 23
 SHADES = 16
 INK = (217, 119, 14)
@@ -91,6 +95,7 @@ def draw(case: Case, stored: StoredLinks, scope: Scope[HeadsOptions]) -> View:
         Picker("idiom", "As", list(VIEWS.values()), view, list(VIEWS), evident=True),
     ]
 
+    is_broad = links.heads > MOST_FITTED
     scaled = "word, but for its first column, which is grey" if sink else "cell"
 
     def parts(picked: Mapping[str, int]) -> list[Part | None]:
@@ -98,13 +103,14 @@ def draw(case: Case, stored: StoredLinks, scope: Scope[HeadsOptions]) -> View:
         own = every_head[at]
         return [
             translation_line(links),
-            Stack([_overview(every_head, shares, at)], "scroll"),
-            Line(f"Each thumbnail is scaled to its own strongest {scaled}.", "note"),
+            unread_warning(links),
+            Stack([_overview(every_head, shares, at)], "scroll" if is_broad else "overview"),
             Controls(pickers),
             Line(names[at].capitalize(), "unscripted"),
-            Panels("idiom", [own.matrix(), own.node_link()], view),
             Stack([own.legend()], "scale") if sink else own.legend(),
             own.sink_legend(),
+            Panels("idiom", [own.matrix(), own.node_link()], view),
+            SmallPrint([Line(f"Each thumbnail is scaled to its own strongest {scaled}.", "note")]),
             provenance(links),
         ]
 
@@ -166,7 +172,8 @@ def _overview(every_head: Sequence[LinkMarks], shares: list[dict[str, float]], c
         )
         return "\n".join(["Layer {}, head {}".format(*divmod(index, links.heads)), *lines])
 
-    rows = row_scale([Styled(f"Layer {at}", "quiet small") for at in range(links.depth)], PITCH)
+    layers = [Styled(f"Layer {at}", "quiet small") for at in range(links.depth)]
+    rows = row_scale(layers, PITCH, least=NAMES)
     size = f"{numbers.counted(links.depth, 'layer')} of {numbers.counted(links.heads, 'head')}"
     return Grid(
         [range(first, first + links.heads) for first in range(0, len(shares), links.heads)],

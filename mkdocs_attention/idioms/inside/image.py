@@ -1,6 +1,6 @@
 """`image`: grids of weights over a picture, soft or hard (Xu et al., 2015)."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,16 @@ from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.results.outcomes import Grids
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import name_label
-from mkdocs_attention.figures.parts import Line, LiveData, Picture, Stack, Styled
+from mkdocs_attention.figures.parts import (
+    Line,
+    LiveData,
+    Part,
+    Picture,
+    SmallPrint,
+    Stack,
+    Styled,
+    Variants,
+)
 from mkdocs_attention.figures.scale import Scale, curve_key
 from mkdocs_attention.figures.shapes import Bitmap, Group, Rect
 from mkdocs_attention.figures.table import Table
@@ -61,7 +70,7 @@ def draw(case: Case, grids: Grids, scope: Scope[ImageOptions]) -> View:
                 strengths = [float(at in kept and w > 0) for at, w in enumerate(weights)]
             title = name if len(modes) == 1 else f"{name}, {mode}"
             shares = {at: weights[at] / total for at in sorted(order[:POINTABLE])}
-            cells = _pointable(picture, grids, shares, title)
+            cells = list(_pointable(picture, grids, shares, title))
             shown = _veiled(picture, grids, strengths, smooth=mode == "soft")
             label = f"{title}: heaviest at {_place(grids, order[0])}"
             tiles.append(_tile(shown, Styled(title, "strong"), label, cells))
@@ -76,9 +85,10 @@ def draw(case: Case, grids: Grids, scope: Scope[ImageOptions]) -> View:
         "hard": f"Hard: only the {heaviest}.",
     }
     source = f"Computed elsewhere, on a grid of {grids.rows} by {grids.columns}."
-    note = " ".join([*(notes[mode] for mode in modes), source])
+    key_line = Line(" ".join(notes[mode] for mode in modes), "note")
     data = {"names": grids.names, "columns": grids.columns, "weights": grids.weights}
-    part = Stack([Stack(tiles, "facts"), Line(note, "note")], "tiles", {"deferred": data})
+    parts = [key_line, Stack(tiles, "facts"), SmallPrint([Line(source, "note")])]
+    part = Stack(parts, "tiles", {"deferred": data})
     return View(LiveData(lambda: _table(grids), part), facts)
 
 
@@ -127,12 +137,17 @@ def _veiled(
     return Image.composite(lit, Image.new("RGB", picture.size), mask)
 
 
-def _tile(picture: Image.Image, title: Styled, label: str, cells: Iterable[Group] = ()) -> Picture:
+def _tile(picture: Image.Image, title: Styled, label: str, cells: Sequence[Group] = ()) -> Part:
     width, height = picture.width / DENSITY, picture.height / DENSITY
     room = max(width, SMALL_TILE)
-    bitmap = Bitmap(0, TOP, width, height, data_uri(picture, "jpeg", quality=82))
     heading = name_label(0, 13, title, "", room)
-    return Picture([heading, bitmap, *cells], TOP + height + 6, room, label=label)
+
+    def saved(format: str, quality: int) -> Picture:
+        bitmap = Bitmap(0, TOP, width, height, data_uri(picture, format, quality=quality))
+        return Picture([heading, bitmap, *cells], TOP + height + 6, room, label=label)
+
+    # WebP is a third of the size, but not every reader of SVG files knows it.
+    return Variants(saved("webp", 72), saved("jpeg", 82))
 
 
 def _pointable(

@@ -57,7 +57,7 @@ def token_grid(story: Story) -> list[Part]:
     ranks = [10**power for power in range(int(log10(FAINTEST_RANK)) + 1)]
     entries = [(_swatch(_strength(r)), f"{'≥ ' * (r == FAINTEST_RANK)}{r:,}") for r in ranks]
     legend = Legend(f"A cell has the likeliest next token, and the rank of {whose}", entries)
-    return [Stack([grid], "stack" if story.is_output else "from-end"), legend]
+    return [legend, Stack([grid], "stack" if story.is_output else "from-end")]
 
 
 def class_grid(story: Story) -> list[Part]:
@@ -84,7 +84,7 @@ def class_grid(story: Story) -> list[Part]:
     grid = _grid(story, BandScale(feet, width, 22), Cells(draw, tip), "")
     some = f", for {len(names)} of {len(story.case.labels)}" * (len(names) < len(story.case.labels))
     entries = [(_swatch(chance), numbers.share(chance)) for chance in (0, 0.5, 1)]
-    return [grid, Legend(f"Probability{some}; the prediction is bold", entries)]
+    return [Legend(f"Probability{some}; the prediction is bold", entries), grid]
 
 
 def _grid(story: Story, columns: BandScale, cells: Cells[tuple[int, int]], corner: str) -> Part:

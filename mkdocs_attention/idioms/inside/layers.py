@@ -8,7 +8,7 @@ from mkdocs_attention.analyses.probes.registry import LayersOptions
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.results.layers import FollowedCase, Layers, check_size
 from mkdocs_attention.figures.numbers import counted
-from mkdocs_attention.figures.parts import Data, Disclosure, Line, Part, Stack
+from mkdocs_attention.figures.parts import Data, Disclosure, Line, Part, SmallPrint, Stack
 from mkdocs_attention.idioms.base import Idiom, Scope, View
 from mkdocs_attention.idioms.inside.common import MOST_DOCUMENTS, STYLES, each_document
 from mkdocs_attention.idioms.inside.layer_chart import chart
@@ -29,12 +29,13 @@ CAUTION = (
 
 def draw(case: Case, layers: Layers, scope: Scope[LayersOptions]) -> View:
     story = Story(cast(FollowedCase, case), layers)
-    parts: list[Part | None] = [story.headline(), chart(story)]
+    cut = Line("The text is longer than the model reads.", "warning") if case.cut_short else None
+    parts: list[Part | None] = [story.headline(), cut, chart(story)]
     if layers.positions:
         parts += token_grid(story)
     elif story.verdicts and (len(story.case.labels) > 2 or case.multi_label):
         parts += class_grid(story)
-    parts += [Line(note, "note") for note in _notes(story)]
+    parts += [SmallPrint([Line(note, "note")]) for note in _notes(story)]
     depth = counted(story.depth, "decoder layer" if layers.decoder else "layer")
     summary = f"Logit lens · {depth} · what the head can read, not what a layer knows"
     parts.append(Disclosure(summary, [Line(MEANING, "note"), Line(CAUTION, "note")]))
@@ -56,8 +57,6 @@ def _notes(story: Story) -> Iterator[str]:
     ]
     if any(left_out):
         yield f"Read, but without a column: {' and '.join(filter(None, left_out))}."
-    if story.case.cut_short:
-        yield "The text is longer than the model reads."
 
 
 def _draw_block(scope: Scope[LayersOptions]) -> View:

@@ -18,9 +18,9 @@ from mkdocs_attention.figures.grid import (
 )
 from mkdocs_attention.figures.legends import weight_legend
 from mkdocs_attention.figures.measure import shorten
-from mkdocs_attention.figures.parts import Legend, Line, Part, Picture, Stack, Styled
+from mkdocs_attention.figures.parts import Legend, Line, Part, Picture, Stack, Styled, Variants
 from mkdocs_attention.figures.scale import Scale
-from mkdocs_attention.figures.shapes import Group, Outline, Rect, Shape
+from mkdocs_attention.figures.shapes import FULL, Group, Outline, Rect, Shape
 from mkdocs_attention.idioms.inside.link_layout import Layout
 
 FAINTEST_LINE = 0.02
@@ -105,7 +105,7 @@ class LinkMarks:
             note += " It cannot see the hatched ones, which come later."
         shades = Shades(self._cell_levels, extra=extra)
         grid = Grid(self._rows, rows, columns, shades, self._summary, pinned=True)
-        return Stack([grid, Line(note, "note")], "matrix")
+        return Stack([Line(note, "note"), grid], "matrix")
 
     def node_link(self) -> Part:
         rows, columns, span = self.links.rows, self.links.columns, self._span
@@ -116,12 +116,12 @@ class LinkMarks:
         )
 
         def node(label: Token, at: int, first: bool) -> Shape:
-            x, y, width = (-left, starts[at], left) if first else (span, ends[at], right)
-            anchor, align = (-6, "end") if first else (span + 6, "")
+            x, y, width = (-left, starts[at], left) if first else (FULL, ends[at], right)
+            name = name_label(0, y + 4, _name(label), "end" * first, WIDEST_LABEL)
             return Group(
                 [
                     Rect(x, y - LINE_PITCH / 2, width, LINE_PITCH, "hit", corner=3),
-                    name_label(anchor, y + 4, _name(label), align, WIDEST_LABEL),
+                    replace(name, x=-6) if first else replace(name, x=FULL, dx=6),
                 ],
                 tip=shorten(label.text, 300, LABEL_SIZE) or " ",
                 data={"row" if first else "column": at},
@@ -130,17 +130,21 @@ class LinkMarks:
         def line(row: int, column: int) -> str:
             return f"M0 {starts[row]}L{span} {ends[column]}"
 
-        shapes: list[Shape] = [
+        height = max(len(rows), len(columns)) * LINE_PITCH
+        links = [
             *[self._sink_marks("unit", line)] * self.sink,
             merged(self._rows, self._line_levels, "link", line),
+        ]
+        shapes: list[Shape] = [
+            Group(links, stretched=(span, height)),
             *(node(label, at, True) for at, label in enumerate(rows)),
             *(node(label, at, False) for at, label in enumerate(columns)),
         ]
-        height = max(len(rows), len(columns)) * LINE_PITCH
         picture = Picture(shapes, height, span, left, right, self._summary)
+        fitted = Variants(replace(picture, width=None), picture)
         floor = Stack([self.floor()], "floor") if self.sink else self.floor()
-        lines = Stack([picture], "scroll" if height > TALLEST else "stack")
-        return Stack([lines, floor], "node-link")
+        lines = Stack([fitted], "scroll" if height > TALLEST else "stack")
+        return Stack([floor, lines], "node-link")
 
     def strongest(self, row: int, *, past_sink: bool = False) -> tuple[Token, float]:
         count = len(self.links.columns)

@@ -12,7 +12,7 @@ from mkdocs_attention.core.results.links import Links, StoredLinks
 from mkdocs_attention.core.results.packing import pack, resolve_index
 from mkdocs_attention.core.text.words import fold
 from mkdocs_attention.figures import numbers
-from mkdocs_attention.figures.parts import Line, LiveData, Part, Stack, Styled
+from mkdocs_attention.figures.parts import Line, LiveData, Part, SmallPrint, Stack, Styled
 from mkdocs_attention.figures.scale import Scale, curve_key
 from mkdocs_attention.figures.table import Table
 from mkdocs_attention.idioms.base import Fact, Idiom, Scope, View
@@ -47,9 +47,13 @@ def translation_line(links: Links) -> Line | None:
     return Line([Styled(lead, "quiet"), Styled(links.translation, "strong"), Styled(stop, "quiet")])
 
 
-def provenance(links: Links, *details: str) -> Line:
-    unread = f"{numbers.counted(links.unread, 'word')} not read" if links.unread else ""
-    return Line(" · ".join(filter(None, [PARTS[links.part], *details, unread])), "note")
+def unread_warning(links: Links) -> Line | None:
+    said = f"{numbers.counted(links.unread, 'word')} not read"
+    return Line(said, "warning") if links.unread else None
+
+
+def provenance(links: Links, *details: str) -> Part:
+    return SmallPrint([Line(" · ".join([PARTS[links.part], *details]), "note")])
 
 
 def link_facts(marks: LinkMarks) -> dict[str, Fact]:
@@ -101,9 +105,10 @@ def _draw(
         details.append(f"mean of {links.heads} heads" if head == "mean" else f"head {head}")
     parts = [
         translation_line(links),
-        marks_of(marks),
+        unread_warning(links),
         marks.legend(),
         marks.sink_legend(),
+        marks_of(marks),
         provenance(links, *details),
     ]
     data = {"links": marks.data | {"heads": [(layer, head)], "packed": pack(cells)}}

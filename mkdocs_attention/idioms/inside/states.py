@@ -22,7 +22,7 @@ from mkdocs_attention.core.results.states import (
     States,
 )
 from mkdocs_attention.figures import header, numbers
-from mkdocs_attention.figures.parts import Line, LiveData, Part, Stack
+from mkdocs_attention.figures.parts import Line, LiveData, Part, SmallPrint, Stack
 from mkdocs_attention.figures.prose import Prose
 from mkdocs_attention.figures.scale import Scale
 from mkdocs_attention.figures.word_marks import Background
@@ -108,6 +108,10 @@ def draw(scope: Scope[StateViewOptions]) -> View:
 def _parts(marks: StateMarks, search: Search) -> list[Part]:
     layer = marks.strips[0].states.layer
     source = "" if layer is None else f"Layer {layer}. "
+    method = (
+        f"{source}The stronger a word's colour, the more of the selected units are on. "
+        "Matches rank by the units shared, then by fewer in all, then by greater length."
+    )
     rows: list[Part] = list(map(marks.match, marks.matches))
     return [
         Stack([_reading(marks, marks.phrase.document)], "reading"),
@@ -116,11 +120,7 @@ def _parts(marks: StateMarks, search: Search) -> list[Part]:
         Line(_verdict(marks, search), "verdict"),
         Line("Matches", "heading"),
         Stack(rows or [Line("No other phrase turns these units on.", "note")], "scroll"),
-        Line(
-            f"{source}The stronger a word's colour, the more of the selected units are on. "
-            "Matches rank by the units shared, then by fewer in all, then by greater length.",
-            "note",
-        ),
+        SmallPrint([Line(method, "note")]),
     ]
 
 

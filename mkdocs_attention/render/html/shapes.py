@@ -35,6 +35,10 @@ def _shape(shape: Shape, hue: int | None) -> str:
     match shape:
         case Group():
             content = shapes_svg(shape.shapes, hue if shape.hue is None else shape.hue)
+            if shape.stretched:
+                view = "0 0 {:g} {:g}".format(*shape.stretched)
+                size = {"width": "100%", "height": "100%", "preserveAspectRatio": "none"}
+                content = tag("svg", content, viewBox=view, **size)
             return tag("g", content, **group_attributes(shape))
         case Label():
             return _label(shape, hue)
@@ -86,12 +90,16 @@ def _image(bitmap: Bitmap) -> str:
 
 def group_attributes(group: Group) -> dict[str, object]:
     names = ["attention-chosen" if group.chosen else group.role]
+    lettering = combined(group.lettering)
+    names.append(group.lettering)
     if group.hue is not None:
         names.append(classes.hue(group.hue))
     given: dict[str, object] = {
         "data_tip": _NOT_XML.sub("\ufffd", group.tip) or None,
         "data_choose": group.chooses and "{}:{}".format(*group.chooses),
-        "class_": " ".join(names).strip() or None,
+        "class_": " ".join(filter(None, names)) or None,
+        "font_size": lettering.font_size,
+        "text_anchor": lettering.text_anchor,
         "transform": translation(*group.at),
     }
     return given | {f"data_{name}": value for name, value in group.data.items()}

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import hypot, sqrt
 
 from mkdocs_attention.figures.parts import Picture
-from mkdocs_attention.figures.shapes import Characters, Group, Shape, Share
+from mkdocs_attention.figures.shapes import Characters, Group, Label, Shape, Share
 from mkdocs_attention.figures.word_marks import TEXT_SIZE
 from mkdocs_attention.render.svg.boxes import Box, Item
 from mkdocs_attention.render.typesetting.lines import natural_width
@@ -35,7 +35,13 @@ def _item(shape: Shape, width: float, height: float) -> Item:
         return _in_pixels(shape, width, height)
     # With no picker, nothing is chosen or outlined.
     group = Group((), shape.at, hue=shape.hue, tip=shape.tip, data=shape.data)
-    return Box(items=[_item(inner, width, height) for inner in shape.shapes], group=group)
+    lettered = (
+        replace(own, paint=f"{shape.lettering} {own.paint}".strip())
+        if shape.lettering and isinstance(own, Label)
+        else own
+        for own in shape.shapes
+    )
+    return Box(items=[_item(inner, width, height) for inner in lettered], group=group)
 
 
 @lru_cache(maxsize=8192)
