@@ -17,7 +17,7 @@ def test_a_phone_shows_every_head_and_every_word_of_a_sentence(views, visit):
     page = visit(views("links"), 360)
     for figure in page.locator("figure").all():
         assert figure.evaluate(OUTSIDE) == []
-    assert page.locator("#one .attention-pinned text").count() > 16
+    assert page.locator("#one .attention-pinned text").count() == 16
 
 
 def test_lines_reach_their_words_at_any_width(views, visit):

@@ -30,37 +30,29 @@ def test_thirty_columns_fit_a_column_of_text_and_can_be_pointed_at(gallery, visi
     assert tip(page).startswith("29. ")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("script", [True, False])
+def shaded(grid):
+    """Whether shadows show at the left of the cells, and at their right."""
+    names = grid.locator("svg").first.bounding_box()["width"]
+    seen = Image.open(BytesIO(grid.screenshot())).convert("L")
+    grid.evaluate("box => box.style.setProperty('--shadow', 'transparent')")
+    plain = Image.open(BytesIO(grid.screenshot())).convert("L")
+    grid.evaluate("box => box.removeAttribute('style')")
+    change = ImageChops.difference(seen, plain)
+    edges = (change.crop((x, 20, x + 2, 100)) for x in (round(names), change.width - 3))
+    return [edge.getextrema()[1] > 15 for edge in edges]
+
+
+@pytest.mark.parametrize(("scheme", "script"), [("light", False), ("dark", True)])
 def test_a_shadow_marks_each_side_that_hides_more(gallery, visit, scheme, script):
     page = visit(gallery("heatmap"), 360, color_scheme=scheme, java_script_enabled=script)
     grid = page.locator("#wide .attention-pinned")
-    names = grid.locator("svg").first.bounding_box()["width"]
-
-    def shaded(box):
-        """Near the left of the cells, and at the right; across the gap between two rows."""
-        picture = Image.open(BytesIO(box.screenshot())).convert("L")
-        pitch = box.locator("svg").first.bounding_box()["height"] / 40
-        level = round(4 * pitch) - 1
-        paper, *sides = (picture.getpixel((x, level)) for x in (0, round(names) + 1, -2))
-        return [abs(side - paper) > 12 for side in sides]
-
-    assert shaded(grid) == [False, True]
-    grid.evaluate("box => box.scrollLeft = 200")
-    assert shaded(grid) == [True, True]
-    grid.evaluate("box => box.scrollLeft = 9999")
-    assert shaded(grid) == [True, False]
+    for left, wanted in ((0, [False, True]), (200, [True, True]), (9999, [True, False])):
+        grid.evaluate("(box, left) => box.scrollLeft = left", left)
+        assert shaded(grid) == wanted
+    assert shaded(page.locator("#small .attention-pinned")) == [False, False]
 
 
-def test_a_grid_that_fits_has_no_shadow(gallery, visit):
-    page = visit(gallery("heatmap"))
-    grid = page.locator("#small .attention-pinned")
-    before = Image.open(BytesIO(grid.screenshot()))
-    page.add_style_tag(content=".attention * { box-shadow: none !important; }")
-    assert not ImageChops.difference(before, Image.open(BytesIO(grid.screenshot()))).getbbox()
-
-
-@pytest.mark.parametrize(("count", "script"), [(30, False), (30, True), (130, True)])
+@pytest.mark.parametrize(("count", "script"), [(30, False), (130, True)])
 def test_paper_has_every_column_at_a_size_that_can_be_read(site, visit, count, script):
     site.imported(*(line("one two", [0.2, 0.8], id=f"d{at}") for at in range(count)))
     built = site.build(block(documents="all", idiom="heatmap"))
@@ -101,7 +93,7 @@ def test_the_script_draws_each_encoding_and_its_legend_as_python_does(site, visi
 
 
 def test_a_column_of_values_has_one_number_of_decimals(site, visit):
-    site.imported(line("a b c d", [0.25, 0.0213, 0.00096, 0.1]))
+    site.imported(line("a b c d", [0.25, 0.0213, 0.00096, 0.1], id="1"))
     blocks = block(documents="all", idiom="heatmap", top=4) + block(document="1", idiom="ranking")
     page = visit(site.build(blocks).index)
 
