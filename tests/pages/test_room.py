@@ -34,7 +34,7 @@ def shaded(grid):
     """Whether shadows show at the left of the cells, and at their right."""
     names = grid.locator("svg").first.bounding_box()["width"]
     seen = Image.open(BytesIO(grid.screenshot())).convert("L")
-    grid.evaluate("box => box.style.setProperty('--shadow', 'transparent')")
+    grid.evaluate("box => box.style.animation = 'none'")
     plain = Image.open(BytesIO(grid.screenshot())).convert("L")
     grid.evaluate("box => box.removeAttribute('style')")
     change = ImageChops.difference(seen, plain)
@@ -101,6 +101,6 @@ def test_a_column_of_values_has_one_number_of_decimals(site, visit):
         return sorted(filter(None, page.locator(f"{place} text[dx]").all_text_contents()))
 
     built = values("[data-role=current]")
-    page.locator(".attention-pinned .tile").last.click(force=True)
+    page.locator(".attention-pinned .tile").first.click(force=True)
     wanted = ["0.001", "0.021", "0.100", "0.250"]
     assert built == values("[data-role=pinned]") == values("[data-idiom=ranking]") == wanted
