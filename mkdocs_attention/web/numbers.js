@@ -10,7 +10,12 @@ function evenly(write, places) {
 }
 
 /** @type {(value: number, places?: number) => number} */
-export const round = (value, places = 0) => evenly((count) => value.toFixed(count), places);
+export function round(value, places = 0) {
+  // Most numbers are nowhere near a tie, and a page rounds thousands for each key.
+  const [unit, scaled] = [10 ** places, value * 10 ** places];
+  const isClear = Math.abs(scaled) < 1e9 && Math.abs(Math.abs(scaled % 1) - 0.5) > 1e-4;
+  return isClear ? Math.round(scaled) / unit : evenly((count) => value.toFixed(count), places);
+}
 
 /** @type {(value: number, digits: number) => number} */
 export const significant = (value, digits) => evenly((count) => value.toExponential(count), digits - 1);
