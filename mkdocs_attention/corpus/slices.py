@@ -24,6 +24,8 @@ LONGEST_NAME = 100
 OTHERS = "all others"
 _PARTS = {"title": "title", "text": "body", "text_pair": "pair"}
 """By role, the document's field."""
+_OF_PROSE = frozenset(name for role in ("title", "text") for name in names.TIERS[role][0])
+"""Columns that hold prose, even where no model reads them."""
 Members = dict[str, list[int]]
 """By the name of each slice, in the order for showing them: the places of its documents."""
 
@@ -50,8 +52,7 @@ def slices_by(
         return _by_presence(asked, [bool(getattr(own, _PARTS[role]).strip()) for own in documents])
     cells = ["; ".join(d.labels) if role == "label" else d.columns[column] for d in documents]
     filled = [len(cell) for cell in cells if not is_placeholder(cell)]
-    is_unread = names.plain(column).startswith("abstract") and names.plain(column) in names.USUAL
-    if is_unread or sum(filled) > LONGEST_NAME * len(filled):
+    if names.plain(column) in _OF_PROSE or sum(filled) > LONGEST_NAME * len(filled):
         return _by_presence(asked, [not is_missing_text(own, in_citation=True) for own in cells])
     return _by_number(column, cells) or _by_name(column, cells)
 
@@ -126,7 +127,8 @@ def _name_values(values: Sequence[Value]) -> tuple[dict[Value, str], list[str]]:
         parts = ([_number(own[0]), *(f"{part:02}" for part in own[1:depth])] for own in values)
         return dict(zip(values, map("-".join, parts), strict=True)), []
     edges, is_whole = _edges(firsts), all(own == int(own) for own in firsts)
-    between = (f"{_number(low)} to {_number(high - is_whole)}" for low, high in pairwise(edges))
+    spans = (dict.fromkeys((low, high - is_whole)) for low, high in pairwise(edges))
+    between = (" to ".join(map(_number, ends)) for ends in spans)
     lowest = f"up to {_number(edges[0] - 1)}" if is_whole else f"under {_number(edges[0])}"
     ranges = [lowest, *between, f"from {_number(edges[-1])}"]
     notes = [] if is_whole else ["A range holds its lower end, and not its upper."]
@@ -134,13 +136,16 @@ def _name_values(values: Sequence[Value]) -> tuple[dict[Value, str], list[str]]:
 
 
 def _edges(numbers: Sequence[float]) -> list[float]:
-    """Round and evenly spaced, among all but the farthest few."""
+    """Round and evenly spaced, among all but the farthest few. Skewed ones go by quantiles."""
     trim = len(numbers) // 20
     low, high = numbers[trim], numbers[-1 - trim]
     rough = high / MOST_RANGES - low / MOST_RANGES
     power = floor(log10(rough))
     step = next(own for factor in (1, 2, 5, 10) if (own := factor * 10.0**power) >= rough)
-    return [round(n * step, -power) for n in range(floor(low / step) + 1, ceil(high / step))]
+    edges = [round(n * step, -power) for n in range(floor(low / step) + 1, ceil(high / step))]
+    quantiles = (numbers[len(numbers) * n // MOST_RANGES] for n in range(1, MOST_RANGES))
+    rounded = sorted({float(f"{own:.1g}") for own in quantiles})
+    return rounded if numbers[len(numbers) // 2] < edges[0] and rounded[2:] else edges
 
 
 def _number(value: float) -> str:

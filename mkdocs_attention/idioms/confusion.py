@@ -17,6 +17,8 @@ NARROWEST_PAGE = 320
 CELL_HEIGHT = 34
 MOST_BESIDE_LIST = 3
 """A matrix of more columns needs the whole width."""
+MOST_WITH_ZEROS = 10
+"""In a larger one, zeros would hide the few mistakes."""
 MEASURES = (Measure("precision", "Precision"), Measure("recall", "Recall"), Measure("f1", "F1"))
 _SCREENED = {
     (True, True): "found",
@@ -86,7 +88,12 @@ def _matrix(
     box = (1, 1, width - 2, height - 2)
     counts, totals = audit.counts, [sum(own) or 1 for own in audit.matrix]
 
+    def is_blank(cell: Outcome) -> bool:
+        return len(audit.columns) > MOST_WITH_ZEROS and not counts[cell]
+
     def draw(cell: Outcome) -> list[Shape]:
+        if is_blank(cell):
+            return [Rect(*box, "outline", corner=3)]
         paint = "wash edged minus" if audit.is_right(cell) else "wash edged"
         under = _nickname(audit, sought, cell) if is_small and width >= 72 else ""
         baseline = height / 2 + (-2 if under else 4)
@@ -98,6 +105,8 @@ def _matrix(
         ]
 
     def tip(cell: Outcome) -> str:
+        if is_blank(cell):
+            return ""
         share = numbers.share(counts[cell] / totals[cell[0]])
         amount = numbers.counted(counts[cell], "document")
         return f"{_describe(audit, cell)}\n{amount}, {share} of the row"

@@ -44,6 +44,15 @@ def test_many_years_go_by_round_ranges():
     assert found == [("up to 1969", 5), *decades, ("from 2010", 11)]
 
 
+def test_skewed_numbers_do_not_all_fall_in_one_range():
+    found = dict(sizes([str(round(1.2**n)) for n in range(60)]))
+    assert len(found) == 8 and max(found.values()) < 20
+
+
+def test_a_title_that_no_model_reads_names_no_slice():
+    assert sizes(["A study", "Another", ""], "Title") == [("with Title", 2), ("no Title", 1)]
+
+
 def test_of_hundreds_of_values_the_commonest_are_named():
     found = sizes([f"journal {n}" for n in range(300) for _ in range(max(30 - n, 1))])
     assert found[:2] == [("journal 0", 30), ("journal 1", 29)] and len(found) == MOST_SLICES

@@ -15,7 +15,7 @@ from mkdocs_attention.site.spec import parse_spec
 from tests.formats.support import CHECKPOINT
 from tests.idioms.test_summaries import rows
 from tests.lexicon import SCORES, model
-from tests.sites import MATERIAL, block
+from tests.sites import MATERIAL, block, line
 
 RIVAL = """
 from lexicon import Lexicon
@@ -129,6 +129,12 @@ def test_other_classes_are_refused_by_name(review):
     review.settings["models"]["eager"] |= {"labels": ["neg", "pos"], "positive": "pos"}
     said = review.error(**ALL, model=["lexicon", "eager"])
     assert "'lexicon' has 'bad', 'good', and 'eager' has 'neg', 'pos'" in said
+
+
+def test_a_large_matrix_shows_only_the_cells_that_hold_documents(site):
+    chances = dict.fromkeys("abcdefghijk", 0.05) | {"a": 0.5}
+    site.imported(*(line(name, id=name, label=name, probabilities=chances) for name in "abc"))
+    assert [own.text for own in site.figure(**ALL).select("svg text.strong")] == ["1"] * 3
 
 
 def test_a_class_called_low_keeps_its_values(site):
