@@ -79,7 +79,7 @@ def _of_documents(scope: Scope[MetricsOptions]) -> View:
         *(Line(text, "warning") for text in [invented] * bool(subject.notice) + flattery),
         *(own.line(subject.whose(model)) for model, own in scored.unanswered.items()),
         None if several else wording.headline(contest),
-        wording.summary(contest, of_all=several),
+        wording.summary(contest, len(subject.models)),
     ]
     notes = [note for note in scored.rows.notes if note not in flattery]
     if by is None:
@@ -122,7 +122,8 @@ def _card(contest: Contest, models: int) -> Part:
     """The first so many entrants are the block's models, and the rest their baselines."""
     card = contest.first.info.card
     notes = [
-        f"Held-out results, on the {card.split} split, from each text's first window.",
+        f"Held-out results, on the {card.split} split.",
+        "The model read only the first window of each text." * bool(card.cut_short),
         card.data,
     ]
     if contest.entrants[models:] and contest.screens:
@@ -133,14 +134,14 @@ def _card(contest: Contest, models: int) -> Part:
         )
     if models > 1:
         parts = [
-            wording.summary(contest, of_all=True),
-            *_compared(contest),
+            wording.summary(contest, models),
+            Stack(_compared(contest), "section"),
             _matrices(contest, models),
         ]
     else:
         parts = [
             wording.headline(contest),
-            wording.summary(contest, of_all=False),
+            wording.summary(contest, 1),
             _matrices(contest, 1),
         ]
         if contest.entrants[1:] or contest.first.ranked:
@@ -152,14 +153,9 @@ def _card(contest: Contest, models: int) -> Part:
 
 
 def _compared(contest: Contest) -> list[Part | None]:
-    rows = contest.rows
-    if contest.screens and contest.first.audit.verdicts:  # A card lacks its baselines'.
-        rows = [
-            replace(row, counts={"Threshold": wording.threshold_of(own), **row.counts})
-            for row, own in zip(rows, contest.entrants, strict=True)
-        ]
-    chart = comparison_chart(contest.measures, rows) if rows[1:] else None
-    return [estimate_table("Model", contest.measures, rows), chart]
+    measures, rows = contest.measures, contest.rows
+    chart = comparison_chart(measures, rows) if rows[1:] else None
+    return [estimate_table("Model", measures, rows), chart]
 
 
 def _matrices(contest: Contest, count: int) -> Part:

@@ -2,7 +2,11 @@
 
 import pytest
 
+from mkdocs_attention.core.errors import SafeError
+from mkdocs_attention.core.results.explanation import Case
+from mkdocs_attention.core.tasks import GENERATION, REGRESSION, TAGGING
 from mkdocs_attention.core.text.passage import Passage
+from mkdocs_attention.corpus.classes import disagree
 from mkdocs_attention.corpus.search import Search
 from mkdocs_attention.site.project import Project
 from mkdocs_attention.site.spec import parse_spec
@@ -86,6 +90,22 @@ def test_what_cannot_be_asked(rivals):
     rivals.write("reviews.csv", "id,text\na,good\n")
     said = rivals.error(model=["lexicon", "other"], documents={"disagree": True})
     assert "'lexicon' has 'bad', 'good', and 'other' has 'neg', 'pos'" in said
+
+
+def test_other_kinds_of_model_part_by_their_own_predictions():
+    def token(**chances):
+        return Case(text="a", task=GENERATION, probabilities=chances)
+
+    def tagged(tag):
+        return Case(text="a", task=TAGGING, probabilities={"O": 1}, tags=[((0, 1), tag)])
+
+    assert disagree([token(cat=0.3, dog=0.2), token(cat=0.1, dog=0.2)])
+    assert not disagree([token(cat=0.3), token(cat=0.5, dog=0.2)])
+    assert disagree([tagged("PER"), tagged("LOC")]) and not disagree([tagged("PER"), tagged("per")])
+    with pytest.raises(SafeError, match="a score does not"):
+        disagree([Case(text="a", task=REGRESSION, score=1.0)] * 2)
+    with pytest.raises(SafeError, match="same kind"):
+        disagree([token(cat=1), Case(text="a", probabilities={"cat": 1})])
 
 
 def test_compute_fetches_all_that_the_queries_need(rivals):

@@ -9,6 +9,7 @@ import shutil
 import pytest
 from sklearn import metrics
 
+from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.site.drawing import BlockDrawing
 from mkdocs_attention.site.project import Project
 from mkdocs_attention.site.spec import parse_spec
@@ -110,10 +111,10 @@ def test_models_share_a_table_and_a_chart_whatever_their_classes_order_and_case(
     claims["lead.recall"] = claims["lead.recall.lexicon"]
     claims = {name: {"min": v - 1e-9, "max": min(v + 1e-9, 1)} for name, v in claims.items()}
     figure = review.figure(**ALL, model=list(THRESHOLDS), expect=claims)
-    assert [row[:2] for row in rows(figure.table)] == [
-        *(["eager", "10.0%"], ["lexicon", "none"], ["backwards", "90.0%"]),
-        *(["eager − lexicon", ""], ["eager − backwards", ""]),
-    ]
+    leads = ["eager − lexicon", "eager − backwards"]
+    assert [row[0] for row in rows(figure.table)] == [*THRESHOLDS, *leads]
+    assert "10.0% for eager and 90.0% for backwards, as given by the author." in figure.text
+    assert "There is none for lexicon." in figure.text
     assert len(figure.select("svg[aria-label*=intervals]")) == 1
     for name, panel in zip(THRESHOLDS, figure.select("[data-when^=model]"), strict=True):
         counts = [int(own.text) for own in panel.select("svg text.strong")]
@@ -122,7 +123,7 @@ def test_models_share_a_table_and_a_chart_whatever_their_classes_order_and_case(
 
 def test_a_target_names_the_class_to_compare(review):
     figure = review.figure(**ALL, model=["lexicon", "backwards"], target="bad")
-    assert "Recall of bad" in figure.table.text and "is 90.0% for GOOD" in figure.text
+    assert "Recall of bad" in figure.table.text and "90.0% for backwards, on GOOD" in figure.text
 
 
 def test_other_classes_are_refused_by_name(review):
@@ -159,7 +160,7 @@ def test_a_card_with_a_threshold_compares_recall(site):
     site.settings["models"] = {"mine": "mine", "twin": "mine"}
     figure = site.figure(idiom="metrics", model="mine")
     assert tiles(figure)["Missed"] == "1 of 10"
-    assert "for a recall of 95%, on 9 validation documents" in figure.text
+    assert "for a recall of 95% on 9 validation documents" in figure.text
     assert "too few to promise it" in figure.text
     compared = [
         [cell.split(" 0.")[0] for cell in row[:3]] for row in rows(figure.select("table")[1])
@@ -207,6 +208,20 @@ def test_slices_by_the_text_publish_none_of_it(review, by):
     assert [row[0] for row in rows(built.soup.table)] == [f"with {by}", f"no {by}", "All documents"]
     listed = review.command("check").output
     assert f"'with {by}', 'no {by}'" in listed and "titles" not in listed
+
+
+def test_rows_that_flatter_are_a_warning_and_borrowed_splits_are_named(site):
+    site.write("reviews.csv", "text,label\ngood,good\ndull,bad\n")
+    folder = shutil.copytree(CHECKPOINT, site.root / "mine")
+    splits = {"train": [Document("", "good").digest], "test": [Document("", "dull").digest]}
+    saved = json.loads((folder / "splits.json").read_text())
+    (folder / "splits.json").write_text(json.dumps(saved | {"texts": splits}))
+    site.settings["models"]["mine"] = "mine"
+    figure = site.figure(**ALL, model="mine", include_training=True)
+    assert "flatters" in figure.select_one(".attention-warning").text
+    site.settings["models"]["lexicon"]["splits"] = "mine"
+    said = site.figure(**ALL, model="lexicon").text
+    assert "Left out: 1 document from the training split of 'mine'." in said
 
 
 def test_check_names_the_values_that_slices_publish(review):

@@ -53,7 +53,11 @@ class ScoredDocuments:
 
 def card_contest(model: str, info: ModelInfo, target: str | None) -> Contest:
     entrants = _from_card(model, info)
-    return Contest(entrants, _sought(entrants, target))
+    ranked_by = info.card.ranked.sought if info.card.ranked else None
+    sought = _sought(entrants, target or (ranked_by if ranked_by in info.labels else None))
+    if target and sought != ranked_by:
+        entrants = [replace(own, ranked=None) for own in entrants]
+    return Contest(entrants, sought)
 
 
 def merged_cards(cards: Sequence[Contest]) -> Contest | None:

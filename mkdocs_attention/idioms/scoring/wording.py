@@ -17,24 +17,20 @@ def headline(contest: Contest) -> Part:
         found = row.estimates[measure.key]
         shown = (measure.value(found), title, measure.interval(found)) if found else ("none", title)
         tiles.append(tile(*shown))
-    if contest.screens:
+    if contest.screens and own.info.threshold is not None:
         tiles.insert(1, tile(row.counts["Missed"], "Missed"))
-        tiles.append(tile(threshold_of(own), "Threshold"))
+        tiles.append(tile(threshold_text(own.info.threshold), "Threshold"))
     else:
         tiles.insert(0, tile(f"{own.audit.documents:,}", "Documents"))
         tiles.append(tile(numbers.share(own.others["cut-short"]), "Cut short"))
     return Stack(tiles, "facts")
 
 
-def threshold_of(own: Entrant) -> str:
-    return "none" if own.info.threshold is None else threshold_text(own.info.threshold)
-
-
-def summary(contest: Contest, *, of_all: bool) -> Line | None:
-    """What was counted, and how thresholds decide: `of_all` the models, or of the first."""
+def summary(contest: Contest, models: int) -> Line | None:
+    """What was counted, and how the thresholds of the first so many models were set."""
     audit, said = contest.first.audit, []
     documents = numbers.counted(audit.documents, "document")
-    if of_all:
+    if models > 1:
         support = contest.sought and audit.scores_of(contest.sought).support
         among = f", {support:,} of them labelled {contest.sought}" if contest.sought else ""
         said.append(f"Every model is scored on the same {documents}{among}.")
@@ -42,13 +38,19 @@ def summary(contest: Contest, *, of_all: bool) -> Line | None:
         scores = audit.scores_of(contest.sought)
         read = scores.hits + scores.false_alarms
         said.append(f"Of {documents}, the model marks {read:,} to be read as {contest.sought}.")
-    models: dict[str, list[str]] = {}
-    for own in contest.entrants if of_all else contest.entrants[:1]:
+    thresholds: dict[str, list[str]] = {}
+    for own in contest.entrants[:models]:
         if own.info.threshold is not None:
-            models.setdefault(_origin(own, contest), []).append(own.name)
-    for origin, names in models.items():
-        whose = f"The threshold of {numbers.series(names, 'and of')}" if of_all else "Its threshold"
-        said.append(f"{whose} {origin}.")
+            whose = f" for {own.name}" if models > 1 else ""
+            thresholds.setdefault(_origin(own, contest), []).append(
+                threshold_text(own.info.threshold) + whose
+            )
+    said += (
+        f"The threshold is {numbers.series(own, 'and')}, {how}." for how, own in thresholds.items()
+    )
+    rest = [own.name for own in contest.entrants[:models] if own.info.threshold is None]
+    if thresholds and rest:
+        said.append(f"There is none for {numbers.series(rest, 'or')}.")
     return Line(" ".join(said)) if said else None
 
 
@@ -56,17 +58,16 @@ def _origin(own: Entrant, contest: Contest) -> str:
     info = own.info
     if info.goal:
         rows = numbers.counted(info.goal.rows, "validation document")
-        how = f"was set for a recall of {numbers.percent(info.goal.recall)}, on {rows}"
+        how = f"set for a recall of {numbers.percent(info.goal.recall)} on {rows}"
         how += f" labelled {info.positive}"
         if info.goal.recall > info.goal.rows / (info.goal.rows + 1):
             how += ", too few to promise it"
     elif info.card.confusion:
-        how = "was set in training, to reach a chosen recall on the validation documents"
+        how = "set in training to reach a chosen recall on the validation documents"
     else:
-        how = "was given by the author, with no goal for recall"
-    if contest.screens and own.positive == contest.sought:
-        return how
-    return f"is {threshold_of(own)} for {info.positive or 'each label'}, and {how}"
+        how = "as given by the author"
+    is_evident = contest.screens and own.positive == contest.sought
+    return how if is_evident else f"on {info.positive or 'each label'}, {how}"
 
 
 def methods(contest: Contest) -> Iterator[str]:
@@ -76,8 +77,9 @@ def methods(contest: Contest) -> Iterator[str]:
     )
     if any(row.leads for row in contest.rows):
         yield (
-            f"A lead is {contest.first.name}'s value less the other model's. Its interval is "
-            "paired, by Newcombe's method, and the lead is in bold if that leaves out zero."
+            f"A lead is {contest.first.name}'s value less the other model's; between percentages, "
+            "it is in points. Its interval is paired, by Newcombe's method, and the lead is in "
+            "bold if that leaves out zero."
         )
     if contest.screens:
         yield (
