@@ -132,7 +132,7 @@ def _documents(audit: Audit, cell: Outcome) -> Part:
             [
                 Styled(f"{_chance(case)} ", "quiet"),
                 header.name(case, 900) if case.title else f"Document {header.name(case, 900)}",
-                Styled(f" ID\u00a0{case.id}" if case.title else "", "quiet"),
+                Styled(f" ID {case.id}" if case.title else "", "quiet"),
             ]
         )
         for case in cases
