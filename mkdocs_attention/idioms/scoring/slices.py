@@ -7,7 +7,7 @@ from mkdocs_attention.corpus.slices import Slices
 from mkdocs_attention.figures.estimates import Measure, Scored, estimate_table
 from mkdocs_attention.figures.intervals import Band, Pane, interval_chart
 from mkdocs_attention.figures.legends import category_paint
-from mkdocs_attention.figures.parts import Disclosure, Legend, Part, Picture, Stack, Variants
+from mkdocs_attention.figures.parts import Disclosure, Legend, Part, Picture
 from mkdocs_attention.figures.shapes import Circle
 from mkdocs_attention.figures.table import Cell
 from mkdocs_attention.idioms.base import Fact
@@ -51,8 +51,7 @@ class SlicedContest:
             for row in own.rows[1:]
         ]
         table = estimate_table(self._slices.column, self._whole.measures, rows, signed=True)
-        folded = Disclosure("Paired differences in each slice", [table])
-        return Variants(folded, Stack([])) if rows else None
+        return Disclosure("Paired differences in each slice", [table]) if rows else None
 
     def facts(self) -> dict[str, Fact]:
         """A slice that would be mistaken for something else goes by its column's name too."""
