@@ -115,3 +115,10 @@ def test_compute_fetches_all_that_the_queries_need(rivals):
     assert rivals.command("compute").exit_code == 0
     stored = sorted(rivals.store.rglob("*"))
     assert rivals.build(fresh=True).warnings == [] and sorted(rivals.store.rglob("*")) == stored
+
+
+def test_the_picker_names_each_verdict_where_models_part(rivals):
+    keys = {"model": ["lexicon", "wary"], "documents": ["a", "c"], "idiom": "probabilities"}
+    agreed, parted = (own.text for own in rivals.figure(**keys).select("option"))
+    assert agreed == "✓ A good film · predicted good, truth good"
+    assert parted == "Mixed feelings · ✗ lexicon: good · ✓ wary: BAD"
