@@ -7,9 +7,17 @@ from dataclasses import dataclass, field, replace
 from mkdocs_attention.figures.shapes import Characters, Shape
 from mkdocs_attention.figures.table import Table
 
+ADDRESS = "address.js"
+"""The script that keeps what a reader sets in the page's address."""
+
 
 class Part:
     """A renderer knows the parts of this module and `Prose`. Any other is a `Composite`."""
+
+    @property
+    def assets(self) -> Sequence[str]:
+        """The files in `web/` that it needs on a page, beside those of every figure."""
+        return ()
 
 
 class Composite(Part, ABC):
@@ -72,6 +80,12 @@ class Stack(Part):
     """Whether paper leaves it out, since only the script fills it."""
     redraw: Callable[[Mapping[str, int]], Sequence[Part | None]] | None = None
     """Its parts on paper, by the option of each of its pickers, where the script draws views."""
+    needs: Sequence[str] = ()
+    """The files in `web/` that style it and run it."""
+
+    @property
+    def assets(self) -> Sequence[str]:
+        return self.needs
 
 
 @dataclass(frozen=True)
@@ -124,6 +138,10 @@ class Controls(Part):
     """Pickers. Each governs the panels of its name within the part that holds these controls."""
 
     pickers: Sequence[Picker]
+
+    @property
+    def assets(self) -> Sequence[str]:
+        return [ADDRESS] if self.pickers else []
 
 
 @dataclass(frozen=True)
@@ -217,6 +235,12 @@ def children(part: Part) -> Iterator[Part]:
             yield part.paper
         case Composite():
             yield part.laid_out()
+
+
+def assets_within(part: Part) -> Iterator[str]:
+    yield from part.assets
+    for child in [part.page] if isinstance(part, Variants) else children(part):
+        yield from assets_within(child)
 
 
 def as_picked(part: Part) -> Part:

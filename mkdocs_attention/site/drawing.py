@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from mkdocs_attention.core.errors import AttentionError, unknown
 from mkdocs_attention.core.store import content_key
-from mkdocs_attention.figures.parts import Part
+from mkdocs_attention.figures.parts import ADDRESS, Part, assets_within
 from mkdocs_attention.idioms.base import View
 from mkdocs_attention.idioms.compose import compose
 from mkdocs_attention.idioms.subject import Subject
@@ -98,6 +98,7 @@ class Drawing:
     def assets(self) -> tuple[str, ...]:
         idioms = (idiom.drawing(self.subject) for idiom, _ in self.spec.idioms.values())
         extra = [name for idiom in idioms for name in idiom.assets]
+        extra += assets_within(self._on_page[0])
         if ' class="attention-written"' in self.body:
             extra += OUTPUT_ASSETS
         if " data-marks=" in self.body:
@@ -109,7 +110,7 @@ class Drawing:
         if self.editor:
             extra += EDITOR_ASSETS
         if any(name.endswith(".js") for name in extra) or _SETTABLE.search(self.body):
-            extra.insert(0, "address.js")
+            extra.insert(0, ADDRESS)
         needed = (name for name in extra if not (self.is_fixed and name.endswith(".js")))
         download = ["download.js"] if self.download else []
         return (*BASE_ASSETS, *dict.fromkeys(needed), *download)

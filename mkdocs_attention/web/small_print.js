@@ -29,4 +29,9 @@ on("toggle", ({ target }) => {
 });
 // A toggle is told only after the line has opened.
 on("click", (event) => within(event, ".attention-small-print > summary") && follow(within(event, "figure")));
-addEventListener("beforeprint", () => all(document, "figure.attention").forEach(follow));
+addEventListener("beforeprint", () => {
+  all(document, "figure.attention").forEach(follow);
+  for (const { parentElement, selectedIndex, length } of all(document, ".attention [data-place] > select")) {
+    parentElement.dataset.place = `${selectedIndex + 1} of ${length}`;
+  }
+});

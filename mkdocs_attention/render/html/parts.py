@@ -154,7 +154,8 @@ def _picker(picker: parts.Picker, numbers: bool) -> str:
     given = {"data_keys": list(picker.keys) or None, "data_note": note if numbers else None}
     select = tag("select", options, data_pick=picker.name, autocomplete="off", **given)
     role = "attention-document" if picker.name == "document" else None
-    return tag("label", tag("span", literal(picker.label)) + select, class_=role)
+    place = f"{picker.chosen + 1} of {len(picker.options)}" if picker.numbered else None
+    return tag("label", tag("span", literal(picker.label)) + select, class_=role, data_place=place)
 
 
 def _panels(panels: parts.Panels, numbers: bool) -> str:

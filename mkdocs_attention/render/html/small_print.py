@@ -20,7 +20,8 @@ def small_print_html(
     """If it `follows` the figure, web/small_print.js keeps to the remarks of the view in sight."""
     named = (own.part.topic if isinstance(own.part, Disclosure) else "" for own in remarks)
     topics = sorted(dict.fromkeys(name or NOTES for name in named), key=NOTES.__eq__)
-    content = "".join(_remark(own, follows) for own in remarks if follows or own.is_shown)
+    varies = follows and not all(own.is_shown for own in remarks)
+    content = "".join(_remark(own, follows, varies) for own in remarks if follows or own.is_shown)
     content = content and tag("div", content, class_="attention-remarks")
     if block is not None:
         topics.append("Source")
@@ -37,9 +38,10 @@ def small_print_html(
     return line and tag("details", tag("summary", line) + content, **given)
 
 
-def _remark(remark: Remark, follows: bool) -> str:
+def _remark(remark: Remark, follows: bool, varies: bool) -> str:
+    """With no script every view shows, so remarks that vary say which they are of."""
     labels = [
-        Line(remark.views, "unscripted") if follows and remark.views else None,
+        Line(remark.views, "unscripted") if varies and remark.views else None,
         Line(remark.whose, "summary") if remark.whose else None,
     ]
     number = remark.number if follows and remark.may_go else None

@@ -77,15 +77,32 @@ def _row(children: Sequence[parts.Part], width: float) -> Box:
     most = min(int((width + COLUMN_GAP) // (LEAST_COLUMN + COLUMN_GAP)), len(children))
     for count in range(max(most, 1), 0, -1):
         step = (width + COLUMN_GAP) / count
-        boxes = [part_box(part, step - COLUMN_GAP) for part in children]
-        if all(box.width <= step - COLUMN_GAP + 1 for box in boxes):
+        columns = [[part_box(own, step - COLUMN_GAP) for own in _halves(part)] for part in children]
+        if all(box.width <= step - COLUMN_GAP + 1 for halves in columns for box in halves):
             break
-    whole, top = Box(), 0.0
-    for index, box in enumerate(boxes):
-        if index and not index % count:
-            top = whole.height + 18
-        whole.add(box, index % count * step, top)
+    whole = Box()
+    for start in range(0, len(columns), count):
+        beside_each_other, top = columns[start : start + count], whole.height + 18 * bool(start)
+        lead = max(head.height and head.height + GAP for head, _ in beside_each_other)
+        for index, (head, rest) in enumerate(beside_each_other):
+            whole.add(head, index * step, top)
+            whole.add(rest, index * step, top + lead)
     return whole
+
+
+def _halves(column: parts.Part) -> tuple[parts.Stack, parts.Stack]:
+    """What leads to its picture, and the rest, so that pictures side by side start level."""
+    head: list[parts.Part] = []
+    rest = [column]
+    while rest:
+        first = rest[0]
+        if type(first) is parts.Stack and first.role == "stack":
+            rest[:1] = filter(None, first.parts)
+        elif isinstance(first, parts.Line | parts.Legend):
+            head.append(rest.pop(0))
+        else:
+            break
+    return parts.Stack(head), parts.Stack(rest)
 
 
 def _legend(legend: parts.Legend, width: float) -> Box:
