@@ -44,6 +44,7 @@ nav:
           - manual/models.md
           - manual/training.md
           - manual/fine-tuning.md
+          - manual/predict.md
           - manual/comparing.md
           - manual/scale.md
       - Audits:

@@ -2,13 +2,11 @@
 
 from collections import Counter
 from contextlib import closing
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from mkdocs_attention.cli.common import config_option, report_faults
-from mkdocs_attention.core.errors import AttentionError
+from mkdocs_attention.cli.common import config_option, executor_at, report_faults, scheduler_option
 from mkdocs_attention.core.store import UsedKeys
 from mkdocs_attention.engine.executor import Executor
 from mkdocs_attention.figures.numbers import counted
@@ -22,7 +20,7 @@ INTERRUPTED = 130
 @click.command()
 @config_option
 @click.option("--prune", is_flag=True, help="Then delete the results that no block uses.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run the models on this Dask cluster.")
+@scheduler_option
 @click.option("--report-use", type=(Path, Path), hidden=True)
 def compute(
     config: Path | None, prune: bool, scheduler: str | None, report_use: tuple[Path, Path] | None
@@ -69,7 +67,7 @@ def _compute(site: Site, scheduler: str | None) -> None:
         return f"{counted(written.total(), 'new result')} stored."
 
     try:
-        blocks = _fill(site, Executor() if scheduler is None else _cluster(scheduler))
+        blocks = _fill(site, executor_at(scheduler))
     except KeyboardInterrupt:
         click.echo(f"Interrupted: {stored()} Run it again to resume.", err=True)
         raise click.exceptions.Exit(INTERRUPTED) from None
@@ -91,14 +89,3 @@ def _fill(site: Site, executor: Executor) -> int:
     finally:
         store.must_write, engine.executor, engine.page = False, Executor(), ""
     return blocks
-
-
-def _cluster(address: str) -> Executor:
-    if find_spec("distributed") is None:
-        raise AttentionError(
-            "--scheduler needs Dask. Install mkdocs-attention with its 'dask' extra, "
-            "or run: pip install distributed"
-        )
-    from mkdocs_attention.engine.cluster import Cluster
-
-    return Cluster(address)

@@ -9,7 +9,7 @@ import click
 
 from mkdocs_attention.core.errors import AttentionError, Halt
 
-COMMANDS = ("new", "train", "explain", "check", "compute", "export")
+COMMANDS = ("new", "train", "predict", "explain", "check", "compute", "export")
 
 
 class _Commands(click.Group):

@@ -1,6 +1,6 @@
 """`mkdocs-attention train`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from mkdocs_attention.cli.common import column_options
 from mkdocs_attention.core.errors import AttentionError, listing
 from mkdocs_attention.core.keys import Number
 from mkdocs_attention.corpus.names import matching, rival_labels
@@ -24,13 +25,6 @@ LSTM_OPTIONS = {
 COLUMN_KEYS = [key for key in CORPUS_KEYS if key.name not in ("source", "reason", "label_map")]
 
 
-def _corpus_options(command: Callable[..., None]) -> Callable[..., None]:
-    for key in reversed(COLUMN_KEYS):
-        option = click.option(f"--{key.name.replace('_', '-')}", metavar="NAME", help=key.help)
-        command = option(command)
-    return command
-
-
 @click.command(context_settings={"show_default": True})
 @click.argument("source")
 @click.option(
@@ -42,7 +36,7 @@ def _corpus_options(command: Callable[..., None]) -> Callable[..., None]:
     metavar="HUB_ID",
     help="Fine-tune this Hugging Face encoder, or the one in this folder, in place of an LSTM.",
 )
-@_corpus_options
+@column_options(COLUMN_KEYS)
 @click.option(
     "--label-map",
     multiple=True,

@@ -15,7 +15,7 @@ from mkdocs_attention.corpus.readers import Hints, naming, read_table
 from mkdocs_attention.corpus.roles import assign_roles
 from mkdocs_attention.corpus.row_ids import identify_rows
 from mkdocs_attention.corpus.stamps import stamp
-from mkdocs_attention.corpus.table import RawTable, Row, is_filled, is_furniture
+from mkdocs_attention.corpus.table import NewRows, RawTable, Row, is_filled, is_furniture
 
 
 @dataclass(frozen=True)
@@ -60,21 +60,27 @@ class Contents:
         return iter(self.rows.items())
 
 
-def read_contents(options: Options) -> Contents:
+def read_source(
+    options: Options, new_rows: NewRows = list
+) -> tuple[RawTable, dict[str, str], dict[str, str]]:
+    """Its table, the roles to ask of that, and its files' stamps."""
     path = options.path
     stamps = {str(path): stamp(path)}
     named = {plain(name): role for role, name in options.roles.items() if name}
-    hints = Hints(USUAL | named, frozenset(named), options.sheet, options.encoding)
-    asked = options.roles
-    if is_folder := path.is_dir():
-        table, asked = read_folder(options, hints, stamps)
-    else:
-        table = read_table(path, hints)
+    hints = Hints(USUAL | named, frozenset(named), options.sheet, options.encoding, new_rows)
+    if path.is_dir():
+        return *read_folder(options, hints, stamps), stamps
+    return read_table(path, hints), options.roles, stamps
+
+
+def read_contents(options: Options) -> Contents:
+    path, is_folder = options.path, options.path.is_dir()
+    table, asked, stamps = read_source(options)
     with naming(path):
         asked = unpack_notes(table, asked)
         roles, ties = assign_roles(table, asked, has_text=is_folder)
         if not is_folder:
-            _drop_furniture(table, roles)
+            drop_furniture(table, roles)
         ids, id_column, id_fault = identify_rows(table, roles, seek="id" not in asked)
         if id_column:
             roles["id"] = id_column
@@ -87,7 +93,7 @@ def read_contents(options: Options) -> Contents:
     return Contents(summary, rows)
 
 
-def _drop_furniture(table: RawTable, roles: dict[str, str]) -> None:
+def drop_furniture(table: RawTable, roles: dict[str, str]) -> None:
     read = [table.columns.index(roles[role]) for role in ("text", "title") if role in roles]
     textless = [n for n, row in enumerate(table.rows) if not any(is_filled(row[at]) for at in read)]
     if len(textless) == len(table.rows):

@@ -22,7 +22,9 @@ class RowIds(NamedTuple):
     """Why a column with a stronger claim gives no IDs."""
 
 
-def identify_rows(table: RawTable, roles: Mapping[str, str], *, seek: bool) -> RowIds:
+def identify_rows(
+    table: RawTable, roles: Mapping[str, str], *, seek: bool, must_differ: bool = True
+) -> RowIds:
     """By the `id` role or else, if told to seek, the first usual column that tells rows apart.
 
     One new row can spoil a column, and pages may still cite its IDs. So whatever takes its place
@@ -37,6 +39,8 @@ def identify_rows(table: RawTable, roles: Mapping[str, str], *, seek: bool) -> R
             chosen = RowIds(ids, column)
             break
         if "id" in roles or _must_be_sound(names.plain(column), ids):
+            if not must_differ:
+                return RowIds(ids, column)
             raise AttentionError(f"{fault} {REMEDY}")
         spoiled.append(RowIds(ids, column, fault))
     for other in spoiled:

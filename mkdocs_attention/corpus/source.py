@@ -18,7 +18,17 @@ INDEX_PACKED_FROM_BYTES = {"workbook": 50_000, "parquet": 0}
 
 
 def open_corpus(options: Mapping[str, object], root: Path) -> Corpus:
-    parsed = parse_options(options, root)
+    check_paths(parsed := parse_options(options, root))
+    with naming(parsed.path):
+        is_small = _is_small(parsed)
+    if is_small:
+        return Corpus(parsed, read_contents(parsed), root)
+    from mkdocs_attention.corpus.index import open_indexed
+
+    return Corpus(parsed, open_indexed(parsed), root)
+
+
+def check_paths(parsed: Options) -> None:
     with naming(parsed.path):
         is_folder = parsed.path.is_dir()
     _check_exists(parsed.path, "source")
@@ -29,13 +39,6 @@ def open_corpus(options: Mapping[str, object], root: Path) -> Corpus:
                 key="labels",
             )
         _check_exists(parsed.labels, "labels")
-    with naming(parsed.path):
-        is_small = _is_small(parsed)
-    if is_small:
-        return Corpus(parsed, read_contents(parsed), root)
-    from mkdocs_attention.corpus.index import open_indexed
-
-    return Corpus(parsed, open_indexed(parsed), root)
 
 
 def corpus_paths(options: Mapping[str, object], root: Path) -> list[Path]:

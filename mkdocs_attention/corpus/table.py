@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, MutableSequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
 Row = list[str]
+NewRows = Callable[[], MutableSequence[Row]]
 TEXT_ROLES = ("title", "text", "text_pair")
 """What a model reads."""
 _FURNITURE = re.compile(r"[\W_]*+(?:(?:grand )?(?:total|sum|count)s?:?(?: [\W\d]*)?)?", re.I)
@@ -15,7 +16,7 @@ _FURNITURE = re.compile(r"[\W_]*+(?:(?:grand )?(?:total|sum|count)s?:?(?: [\W\d]
 @dataclass
 class RawTable:
     columns: list[str]
-    rows: list[Row]
+    rows: MutableSequence[Row]
     """Each as long as `columns`; none is blank."""
     places: list[int]
     """Where each row stands in the file, for messages."""
@@ -41,20 +42,25 @@ def is_furniture(row: Row) -> bool:
     return bool(_FURNITURE.fullmatch(" ".join(row)))
 
 
-def from_records(records: Iterable[tuple[int, Mapping[str, object]]], unit: str) -> RawTable:
+def from_records(
+    records: Iterable[tuple[int, Mapping[str, object]]], unit: str, new_rows: NewRows
+) -> RawTable:
     """A table from placed mappings, which need not all have the same keys."""
-    table = RawTable([], [], [], unit)
+    table = RawTable([], new_rows(), [], unit)
     names: dict[str, None] = {}
+    short = 0
     for place, record in records:
         cells = _flattened(record)
         if any(map(is_filled, cells.values())):
             if not cells.keys() <= names.keys():
                 names.update(dict.fromkeys(cells))
+                short = len(table.rows)
             table.rows.append([cells.get(name, "") for name in names])
             table.places.append(place)
     table.columns = list(names)
-    for row in table.rows:
-        row += [""] * (len(names) - len(row))
+    for at in range(short):
+        row = table.rows[at]
+        table.rows[at] = row + [""] * (len(names) - len(row))
     return table
 
 

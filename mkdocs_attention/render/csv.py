@@ -22,19 +22,19 @@ def figure_csv(part: Part) -> bytes:
     columns = list(dict.fromkeys(chain.from_iterable(names)))
     text = io.TextIOWrapper(content := io.BytesIO(), "utf-8-sig", "replace", newline="")
     writer = csv.writer(text)
-    writer.writerow(map(_cell, columns))
+    writer.writerow(map(as_data, columns))
     for keys, table in tables:
-        around = [_cell(keys.get(name)) for name in columns]
+        around = [as_data(keys.get(name)) for name in columns]
         places = list(map(columns.index, table.columns))
         for row in table.rows:
             for place, value in zip(places, row, strict=True):
-                around[place] = _cell(value)
+                around[place] = as_data(value)
             writer.writerow(around)
     text.flush()
     return content.getvalue()
 
 
-def _cell(value: Cell) -> Cell:
+def as_data(value: Cell) -> Cell:
     """An apostrophe keeps a spreadsheet from running a text as a formula."""
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 

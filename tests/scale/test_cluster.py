@@ -12,7 +12,7 @@ import dask
 import pytest
 from distributed import Client, LocalCluster
 
-from mkdocs_attention.cli import compute
+from mkdocs_attention.cli import common
 from mkdocs_attention.engine import cluster
 from tests.scale.support import explained, held, log, start_compute, stock, stored, until
 from tests.sites import block
@@ -39,6 +39,16 @@ def scheduler(tmp_path_factory):
             for worker in workers:
                 worker.kill()
                 worker.wait()
+
+
+def test_a_cluster_ranks_an_export_as_this_machine_does(site, scheduler):
+    stock(site, 300).configure("")
+    here, there = site.root / "here.csv", site.root / "there.csv"
+    asked = "predict", str(site.root / "reviews.csv"), "--model=watched", "--positive=good"
+    assert site.command(*asked, f"--out={there}", "--scheduler", scheduler).exit_code == 0
+    assert {int(pid) for pid, _ in log(site)} - {os.getpid()}
+    assert site.command(*asked, f"--out={here}").exit_code == 0
+    assert there.read_bytes() == here.read_bytes() and here.read_bytes().count(b"\n") == 301
 
 
 def test_a_worker_killed_midway_changes_no_result(site, scheduler):
@@ -134,7 +144,7 @@ def test_an_unreachable_scheduler_gets_one_line(site, monkeypatch):
 
 
 def test_a_missing_extra_gets_one_line(site, monkeypatch):
-    monkeypatch.setattr(compute, "find_spec", lambda name: None)
+    monkeypatch.setattr(common, "find_spec", lambda name: None)
     site.configure(block(document="a"))
     (line,) = site.command("compute", "--scheduler", "tcp://127.0.0.1:0").output.splitlines()
     assert "'dask' extra" in line

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mkdocs_attention.core.errors import AttentionError, prefixing
 from mkdocs_attention.core.files import trying_to
-from mkdocs_attention.corpus.table import RawTable
+from mkdocs_attention.corpus.table import NewRows, RawTable
 
 READERS = {
     ".csv": "delimited",
@@ -46,6 +46,8 @@ class Hints:
     """Those of the names that the settings give."""
     sheet: str | None = None
     encoding: str | None = None
+    new_rows: NewRows = list
+    """Where to keep the rows."""
 
 
 def reader_name(path: Path) -> str:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from rispy import TAG_KEY_MAPPING, RisParser
 
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.corpus.placeholders import is_placeholder
 from mkdocs_attention.corpus.readers import Hints
-from mkdocs_attention.corpus.readers.decoding import read_text
+from mkdocs_attention.corpus.readers.decoding import read_blocks
 from mkdocs_attention.corpus.table import RawTable, from_records
 
 # At the start of a line. Looking behind after the tag makes the search far quicker.
@@ -28,6 +28,7 @@ _TITLE_TAGS, _ABSTRACT_TAGS = {"TI", "T1"}, {"AB", "N2"}
 _RUNNING_TEXT = frozenset(
     ("title", "primary_title", "CT", "book_title", "abstract", "notes_abstract", "other_abstract")
 )
+_ONE_TO_A_LINE = ("KW", "AU", "A1", "UR")
 _STAND_INS = {
     "primary_title": "title",
     "CT": "title",
@@ -74,49 +75,91 @@ class PubMed(Ris):
     }
 
 
+class _Source(NamedTuple):
+    line: int
+    kind: type[Ris]
+    lines: list[str]
+
+
 def read(path: Path, hints: Hints) -> RawTable:
-    text = _RETYPED.sub(r"\1  - ", read_text(path, hints.encoding))
-    starts = record_starts(text)
-    if not starts:
-        raise AttentionError("No record starts with 'TY  -' (RIS) or 'PMID-' (PubMed).")
-    return from_records(_records(text, starts), "line")
+    return from_records(_records(_sources(path, hints.encoding)), "line", hints.new_rows)
 
 
 def record_starts(text: str) -> list[int]:
     return [found.start() for found in _RECORD_START.finditer(text)]
 
 
-def _records(text: str, starts: list[int]) -> Iterator[tuple[int, dict[str, str]]]:
+def tagged_records(path: Path, encoding: str | None) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+    """The line at which each starts, and all its tags and their values, in their order."""
+    for place, kind, lines in _sources(path, encoding):
+        pairs: list[tuple[str, str]] = []
+        for line in lines:
+            tagged = kind.TAGGED.match(line)
+            if tagged and tagged[1] == "ER":
+                break
+            if tagged:
+                pairs.append((tagged[1], line[tagged.end() :].strip()))
+            elif not pairs or pairs[-1][0] in _ONE_TO_A_LINE:
+                pairs.append((pairs[-1][0] if pairs else "N1", line.strip()))
+            else:
+                pairs[-1] = pairs[-1][0], f"{pairs[-1][1]} {line.strip()}".strip()
+        yield place, pairs
+
+
+def _records(sources: Iterator[_Source]) -> Iterator[tuple[int, dict[str, str]]]:
     """Parse a record at a time, so that a missing end tag can't merge two or lose the last."""
-    kind = PubMed if text.startswith("PMID", starts[0]) else Ris
-    parser = kind(
-        list_tags=frozenset(kind.DEFAULT_MAPPING),
-        delimiter_tags_mapping={},
-        skip_unknown_tags=kind is PubMed,
-    )
-    line = 1 + text.count("\n", 0, starts[0])
-    all_ended = True
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-        source = text[start:end].replace("\r\n", "\n").replace("\r", "\n")
+    parser = None
+    for line, kind, lines in sources:
+        parser = parser or kind(
+            list_tags=frozenset(kind.DEFAULT_MAPPING),
+            delimiter_tags_mapping={},
+            skip_unknown_tags=kind is PubMed,
+        )
+        records = parser.parse_lines(iter([*lines, "ER  - "]))
+        if len(records) != 1:
+            raise AttentionError(f"Line {line} starts a record in another format than the first.")
+        yield line, _cells(records[0])
+
+
+def _sources(path: Path, encoding: str | None) -> Iterator[_Source]:
+    texts = _texts(read_blocks(path, encoding))
+    line, kind, ended, count, is_cut = 1 + next(texts).count("\n"), None, 0, 0, False
+    for text in texts:
+        kind = kind or (PubMed if text.startswith("PMID") else Ris)
+        source = text.replace("\r\n", "\n").replace("\r", "\n")
         unwrapped = " ".join(part.strip(" ") for part in source.split(_WRAP))
         lines = list(filter(str.strip, unwrapped.split("\n")))
         if kind is Ris:
             lines = list(_set_apart(lines))
             is_ended = any(map(_END.match, lines))
-            if all_ended and not is_ended and end == len(text) and len(starts) > 1:
-                raise AttentionError(
-                    f"The last record, at line {line}, lacks its 'ER  -' line: "
-                    "the file seems to be cut short."
-                )
-            all_ended &= is_ended
-        records = parser.parse_lines(iter([*lines, "ER  - "]))
-        if len(records) != 1:
-            raise AttentionError(f"Line {line} starts a record in another format than the first.")
+            is_cut = not is_ended and 0 < ended == count
+            ended, count = ended + is_ended, count + 1
+        yield _Source(last := line, kind, lines)
         after_end = unwrapped.partition("\nER  -")[2]
         if any(map(kind.TAGGED.match, after_end.split("\n"))):
             raise AttentionError(f"The record after the one at line {line} lacks its 'TY  -' line.")
-        yield line, _cells(records[0])
         line += source.count("\n")
+    if kind is None:
+        raise AttentionError("No record starts with 'TY  -' (RIS) or 'PMID-' (PubMed).")
+    if is_cut:
+        raise AttentionError(
+            f"The last record, at line {last}, lacks its 'ER  -' line: "
+            "the file seems to be cut short."
+        )
+
+
+def _texts(blocks: Iterator[str]) -> Iterator[str]:
+    """What comes before the first record, and then each record."""
+    parts: list[str] = []
+    for block in blocks:
+        # A tag is known by the line end before it, which the last block took.
+        text = _RETYPED.sub(r"\1  - ", f"\n{block}")[1:]
+        done = 0
+        for start in record_starts(text):
+            yield "".join([*parts, text[done:start]])
+            parts, done = [], start
+        parts.append(text[done:])
+    yield "".join(parts)
 
 
 def _set_apart(lines: list[str]) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """Bytes to text."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -8,6 +10,7 @@ from charset_normalizer import from_bytes
 
 from mkdocs_attention.core.errors import AttentionError
 
+BLOCK = 2**20
 # Nearly any bytes pass for Windows-1252, but Western text never holds these.
 _GARBLED = re.compile(
     rb"""(?=[\x80-\xff]) (?:
@@ -25,6 +28,8 @@ _GARBLED = re.compile(
 
 def open_text(path: Path, encoding: str | None) -> TextIO:
     """The file's text, with its line ends as they are. `encoding` is for one that isn't Unicode."""
+    if not encoding and is_utf_8(path):
+        return path.open(encoding="utf-8-sig", newline="")
     content = path.read_bytes()
     # Sampling one character turns off guessing by language, which misjudges short or odd texts.
     match = from_bytes(
@@ -50,6 +55,23 @@ def open_text(path: Path, encoding: str | None) -> TextIO:
 def read_text(path: Path, encoding: str | None) -> str:
     with open_text(path, encoding) as file:
         return file.read()
+
+
+def read_blocks(path: Path, encoding: str | None) -> Iterator[str]:
+    """The text, so many whole lines at a time."""
+    with open_text(path, encoding) as file:
+        while block := file.read(BLOCK) + file.readline():
+            yield block
+
+
+def is_utf_8(path: Path) -> bool:
+    """Told without holding the file. UTF-16 of plain letters would pass, but for its zeros."""
+    with suppress(UnicodeError), path.open(encoding="utf-8", newline="") as file:
+        start = file.read(16)
+        while file.read(BLOCK):
+            pass
+        return bool(start) and "\0" not in start
+    return False
 
 
 def not_unicode(line: int) -> AttentionError:

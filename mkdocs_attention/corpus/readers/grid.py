@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.corpus.names import plain
@@ -19,7 +19,7 @@ def from_grid(grid: Iterable[Row], hints: Hints) -> RawTable:
     at = find_header([row for _, row in top], hints).at
     header = top[at][1]
     width, named = len(header), reach(header)
-    table = RawTable(_column_names(header), [], [])
+    table = RawTable(_column_names(header), hints.new_rows(), [])
     short: dict[int, int] = {}
     for place, row in chain(top[at + 1 :], filled):
         if len(row) != width:
@@ -76,7 +76,11 @@ def _column_names(header: Row) -> list[str]:
 
 
 def _drop_margins(table: RawTable, header: Row) -> None:
-    for at in reversed(range(len(header))):
-        if not is_filled(header[at]) and not any(is_filled(row[at]) for row in table.rows):
-            for row in (table.columns, *table.rows):
-                del row[at]
+    kept = [
+        is_filled(name) or any(is_filled(row[at]) for row in table.rows)
+        for at, name in enumerate(header)
+    ]
+    if not all(kept):
+        table.columns = list(compress(table.columns, kept))
+        for at, row in enumerate(table.rows):
+            table.rows[at] = list(compress(row, kept))

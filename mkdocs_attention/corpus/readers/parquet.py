@@ -16,13 +16,13 @@ BATCH = 2_000
 def read(path: Path, hints: Hints) -> RawTable:
     with path.open("rb") as file:
         try:
-            return _table(ParquetFile(file))
+            return _table(ParquetFile(file), hints)
         except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
             raise AttentionError(f"The file is damaged or is not Parquet ({error}).") from None
 
 
-def _table(file: ParquetFile) -> RawTable:
-    table = RawTable([], [], [])
+def _table(file: ParquetFile, hints: Hints) -> RawTable:
+    table = RawTable([], hints.new_rows(), [])
     place = 0
     for batch in file.iter_batches(BATCH, use_threads=False):
         part = pyarrow.Table.from_batches([batch]).flatten()

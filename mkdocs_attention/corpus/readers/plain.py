@@ -8,7 +8,11 @@ from mkdocs_attention.corpus.table import RawTable
 
 
 def read(path: Path, hints: Hints) -> RawTable:
-    with open_text(path, hints.encoding) as file:
-        reader = citations if citations.record_starts(file.read(delimited.SAMPLE)) else delimited
+    reader = citations if is_tagged(path, hints.encoding) else delimited
     table: RawTable = reader.read(path, hints)
     return table
+
+
+def is_tagged(path: Path, encoding: str | None) -> bool:
+    with open_text(path, encoding) as file:
+        return bool(citations.record_starts(file.read(delimited.SAMPLE)))

@@ -10,7 +10,7 @@ from typing import Any
 from mkdocs_attention.core.errors import AttentionError, listing
 from mkdocs_attention.corpus.names import plain
 from mkdocs_attention.corpus.readers import Hints
-from mkdocs_attention.corpus.readers.decoding import not_unicode, read_text
+from mkdocs_attention.corpus.readers.decoding import is_utf_8, not_unicode, read_blocks
 from mkdocs_attention.corpus.table import RawTable, from_records
 
 _VALUE_START = re.compile(r"[^\s\ufeff]")
@@ -18,22 +18,24 @@ _VALUE_START = re.compile(r"[^\s\ufeff]")
 
 def read(path: Path, hints: Hints) -> RawTable:
     try:
-        values = _values(_decoded(path, hints.encoding))
+        values = _values(_blocks(path, hints.encoding))
         first = list(islice(values, 2))
         if len(first) == 1:
-            return _table(enumerate(_unwrapped(first[0][1], hints), 1), "record")
-        return _table(chain(first, values), "line")
-    except UnicodeDecodeError as error:
-        raise not_unicode(1 + error.object.count(b"\n", 0, error.start)) from None
+            return _table(enumerate(_unwrapped(first[0][1], hints), 1), "record", hints)
+        return _table(chain(first, values), "line", hints)
     except RecursionError:
         raise AttentionError("The JSON is nested too deeply.") from None
 
 
-def _decoded(path: Path, encoding: str | None) -> str:
-    if encoding:
-        return read_text(path, encoding)
+def _blocks(path: Path, encoding: str | None) -> Iterator[str]:
+    if encoding or is_utf_8(path):
+        yield from read_blocks(path, encoding)
+        return
     content = path.read_bytes()
-    return content.decode(json.detect_encoding(content))
+    try:
+        yield content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        raise not_unicode(1 + error.object.count(b"\n", 0, error.start)) from None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -46,14 +48,19 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _values(text: str) -> Iterator[tuple[int, Any]]:
+def _values(blocks: Iterator[str]) -> Iterator[tuple[int, Any]]:
     """Each top-level value, with the line on which it starts."""
     # Numbers stay as written, since they may be IDs.
     decoder = json.JSONDecoder(
         parse_int=str, parse_float=str, parse_constant=lambda _: None, object_pairs_hook=_object
     )
-    line, start, end = 1, 0, 0
-    while found := _VALUE_START.search(text, end):
+    text, line, start, end = "", 1, 0, 0
+    while True:
+        if not (found := _VALUE_START.search(text, end)):
+            if not (block := next(blocks, "")):
+                return
+            text, line, start, end = block, line + text.count("\n", start), 0, 0
+            continue
         line += text.count("\n", start, found.start())
         start = found.start()
         try:
@@ -61,9 +68,13 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         except AttentionError as error:
             raise AttentionError(f"In the value begun on line {line}: {error}") from None
         except json.JSONDecodeError as error:
-            begun = f", in the value begun on line {line}" if error.lineno != line else ""
+            if rest := "".join(blocks):  # A value of many lines may go on in the next block.
+                text += rest
+                continue
+            broken = line + text.count("\n", start, error.pos)
+            begun = f", in the value begun on line {line}" if broken != line else ""
             raise AttentionError(
-                f"The JSON is broken at line {error.lineno}, column {error.colno}{begun}: "
+                f"The JSON is broken at line {broken}, column {error.colno}{begun}: "
                 f"{error.msg.removesuffix(' at').removesuffix(' starting')}."
             ) from None
         yield line, value
@@ -95,7 +106,7 @@ def _is_records(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _table(values: Iterable[tuple[int, Any]], unit: str) -> RawTable:
+def _table(values: Iterable[tuple[int, Any]], unit: str, hints: Hints) -> RawTable:
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         for place, value in values:
             if isinstance(value, dict):
@@ -105,4 +116,4 @@ def _table(values: Iterable[tuple[int, Any]], unit: str) -> RawTable:
                     f'{unit.capitalize()} {place} must be an object such as {{"text": "…"}}.'
                 )
 
-    return from_records(records(), unit)
+    return from_records(records(), unit, hints.new_rows)

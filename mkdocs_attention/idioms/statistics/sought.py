@@ -1,6 +1,6 @@
 """The class that a screener looks for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from mkdocs_attention.core.results.model_info import ModelInfo
 
@@ -12,11 +12,21 @@ def sought_class(info: ModelInfo, support: Mapping[str, int]) -> tuple[str, str]
     if info.positive:
         return info.positive, "it is the model's positive class"
     names = list(support)
-    if len(names) == 2:
-        for own, other in (names, names[::-1]):
-            if other.casefold() == f"not {own}".casefold():
-                return own, "the other class is its negation"
-        if len(named := [name for name in names if name.casefold() in _WANTED]) == 1:
-            return named[0], "of its name"
+    if negated := _negated(names):
+        return negated, "the other class is its negation"
+    if named := named_class(names):
+        return named, "of its name"
     rarest = min(reversed(names), key=lambda name: (not support[name], support[name]))
     return rarest, "it is the rarest"
+
+
+def named_class(names: Sequence[str]) -> str | None:
+    """That of two which their names show to be sought."""
+    wanted = [name for name in names if name.casefold() in _WANTED]
+    return _negated(names) or (wanted[0] if (len(names), len(wanted)) == (2, 1) else None)
+
+
+def _negated(names: Sequence[str]) -> str | None:
+    folded = [name.casefold() for name in names]
+    negated = (name for name in names if f"not {name}".casefold() in folded)
+    return next(negated, None) if len(names) == 2 else None
