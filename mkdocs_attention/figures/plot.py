@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from mkdocs_attention.figures.axes import Axis, Bands, label_margin, name_label
 from mkdocs_attention.figures.marks import Datum, Mark, Note, Place, Wording, worded
+from mkdocs_attention.figures.measure import most_width
 from mkdocs_attention.figures.parts import Composite, Data, Part, Picture, Styled
 from mkdocs_attention.figures.shapes import FULL, Group, Label, Rect, Segment, Shape, Share
 from mkdocs_attention.figures.table import Table
 
 TICK_ROOM, TITLE_ROOM = 22, 17
-AXIS_MARGIN = 40
+AXIS_MARGIN, TICK_SIZE = 40, 11
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class Plot(Composite):
     def _left(self) -> int:
         if isinstance(self.y, Bands):
             return self.y.margin or label_margin(row[self.y.column] for row in self._data)
-        return AXIS_MARGIN if self.y.labelled else 0
+        widths = [most_width(self.y.show(value), TICK_SIZE) + 4 for value in self.y.labelled]
+        return round(max(AXIS_MARGIN, *widths)) if widths else 0
 
     @property
     def _right(self) -> int:
@@ -68,7 +70,10 @@ class Plot(Composite):
         notes = [mark for mark in self.marks if isinstance(mark, Note) and not mark.under]
         if notes:
             return label_margin(worded(note.text, row) for note in notes for row in self._data) + 4
-        return 16 if self.x.labelled and (self.x.grid or self.x.high in self.x.labelled) else 0
+        if not (self.x.labelled and (self.x.grid or self.x.high in self.x.labelled)):
+            return 0
+        # The last tick's label is centred on it.
+        return max(16, round(most_width(self.x.show(self.x.labelled[-1]), TICK_SIZE) / 2))
 
     @cached_property
     def _whole(self) -> Place:
@@ -120,7 +125,7 @@ class Plot(Composite):
         if isinstance(self.y, Bands):
             return
         if self.y.title:
-            yield Label(-AXIS_MARGIN, 10, self.y.title, "quiet")
+            yield Label(-self._left, 10, self.y.title, "quiet")
         for value in self.y.labelled:
             y = self._whole.y(value)
             yield Segment(0, y, FULL, y, "grid" if value else "rule")
