@@ -49,7 +49,6 @@ class Paint:
     stroke_dasharray: str | None = None
     stroke_linecap: str | None = None
     opacity: float | None = None
-    display: str | None = None
     font_size: float | None = None
     font_weight: int | None = None
     text_anchor: str | None = None
@@ -79,7 +78,6 @@ PAINTS = {
     "unit": Paint("none", stroke="text", stroke_width=0.6, stroke_linecap="round"),
     "on": Paint(stroke="mark", stroke_opacity=0.85, stroke_width=1.3),
     "faded": Paint(opacity=0.5),
-    "off": Paint(display="none"),
     "dashed": Paint(stroke_dasharray="4 3"),
     "dotted": Paint(stroke_dasharray="2 3"),
     "long-dashed": Paint(stroke_dasharray="7 3"),

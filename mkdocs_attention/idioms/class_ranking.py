@@ -63,7 +63,7 @@ def draw_classes(scope: Scope[RankingOptions]) -> View:
             "Add documents, or lower 'min_documents'.",
             key="min_documents",
         )
-    axis = Axis.around((value for word in everything for value in (word.low, word.high)), ticks=3)
+    axis = Axis.around((value for word in everything for value in (word.low, word.high)), ticks=4)
     axis = replace(axis, title="Median weight")
     if relative:
         axis = replace(axis, show=lambda value: f"{numbers.weight(value)}×")

@@ -85,7 +85,7 @@ def draw(scope: Scope[NoOptions]) -> View:
         _chart("Only top words kept", "kept", curves, target),
     ]
     legend = Legend("", [(Picture([Segment(0, 4, 24, 4, c.paint)], 8, 24), c.name) for c in curves])
-    table = Tabular(["Ranking", "Comprehensiveness\u00a0↑", "Sufficiency\u00a0↓"], rows)
+    table = Tabular(["Ranking", "Comprehensiveness ↑", "Sufficiency ↓"], rows)
     part = Stack([None if names else legend, Row(charts), table, SmallPrint([Line(note, "note")])])
     return View(Data(_table(curves), part), facts)
 

@@ -25,6 +25,7 @@ from mkdocs_attention.figures.word_marks import Disc, FontSize, Underbar, WordMa
 from mkdocs_attention.idioms.base import Encoding
 
 PICKER = "word"
+ASSETS = ("output.css", "output.js")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class OutputText:
                 "words": views,
             },
         }
-        stack = Stack(self._parts(None), "written", data, redraw=self._redraw)
+        stack = Stack(self._parts(None), "written", data, redraw=self._redraw, needs=ASSETS)
         table, packed = self._traces.table, self._traces.with_words
         return LiveData(partial(table, whole=True), stack, traces=partial(packed, whole=True))
 

@@ -27,7 +27,7 @@ def shape_paint(names: str, strength: float | None, hue: int | None) -> dict[str
             "stroke-linecap": paint.stroke_linecap,
         }
     if found:
-        found |= {"opacity": paint.opacity, "display": paint.display}
+        found |= {"opacity": paint.opacity}
     return {k: v if isinstance(v, str) else f"{v:.3g}" for k, v in found.items() if v is not None}
 
 

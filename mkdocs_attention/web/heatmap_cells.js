@@ -38,7 +38,7 @@ function marks(data, encoding, column, weight) {
   const [sign, value] = [weight < 0 ? " minus" : "", weight * data.factor];
   const layers = LAYERS[encoding].map((layer) => {
     if (layer === "tint") return rect(0, 0, SIDE, SIDE, `wash tint${sign}`, strengthIn(data, column, weight));
-    if (layer === "number") return label(SIDE / 2, 17, `${round(value, Math.abs(value) < 9.95 ? 1 : 0)}`.replace("-", "−"), "number tiny middle");
+    if (layer === "number") return label(SIDE / 2, 17, `${round(value)}`.replace("-", "−"), "number tiny middle");
     const [x, y, width, height] = markBox(data, encoding, column, weight);
     return rect(x, y, width, height, `mark ${layer}${sign}`);
   });

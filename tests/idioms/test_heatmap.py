@@ -82,8 +82,8 @@ def test_printed_numbers_state_their_factor(site):
     figure = site.imported(line("a b", [0.25, 0.031])).figure(
         documents="all", idiom="heatmap", cell="text"
     )
-    assert [number.text for number in figure.select(".attention-pinned .number")] == ["25", "3.1"]
-    assert "printed × 100" in figure.text
+    assert [number.text for number in figure.select(".attention-pinned .number")] == ["250", "31"]
+    assert "printed × 1000" in figure.text
 
 
 def test_only_words_near_a_row_are_published(site):

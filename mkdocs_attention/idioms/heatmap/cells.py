@@ -54,8 +54,8 @@ class CellPainter:
 
     @property
     def factor(self) -> float:
-        """The power of ten that makes the largest number fit a cell with two digits."""
-        return 10.0 ** min(1 - floor(log10(self.largest)), 99) if self.largest else 1
+        """The power of ten that makes the largest number fit a cell with three digits."""
+        return 10.0 ** min(2 - floor(log10(self.largest)), 99) if self.largest else 1
 
     def draw(self, weight: float, encoding: str) -> list[Shape]:
         # Steps of a quarter of a pixel or so keep the shapes few, and the page small.
@@ -68,8 +68,7 @@ class CellPainter:
             paint = sign_paint(weight, "wash tint")
             return Rect(0, 0, SIDE, SIDE, paint, strength=strength)
         if layer == "number":
-            value = weight * self.factor
-            printed = f"{round(value, 1 if abs(value) < 9.95 else 0) + 0.0:g}".replace("-", "−")
+            printed = numbers.score(weight * self.factor, 0)
             return Label(SIDE / 2, 17, printed, "number tiny middle")
         x, width, height = (round(length, 1) for length in _BOXES[layer](strength))
         y = _INSET if layer == "wide" else SIDE - height

@@ -11,12 +11,17 @@ from mkdocs_attention.figures.shapes import Group, Label, Rect, Shape
 from mkdocs_attention.figures.verdicts import mistake
 from mkdocs_attention.idioms.heatmap.cells import SIDE
 
-HEIGHT = 66
 ALARM = "false alarm"
 LETTERING = "tiny middle"
 CAPTIONS = (("document", 14), ("predicted", 36), ("truth", 57))
-BARE = CAPTIONS[:1], 22
-"""The captions and the height, for a model without classes."""
+HEIGHTS = (22, 50, 66)
+"""With the first caption, the first two, and all."""
+
+
+def captions(cases: Sequence[Case]) -> tuple[Sequence[tuple[str, int]], int]:
+    """Those that these cases have something for, and the height that they take."""
+    count = 1 + cases[0].has_classes * (1 + any(case.truth is not None for case in cases))
+    return CAPTIONS[:count], HEIGHTS[count - 1]
 
 
 def classes(case: Case) -> tuple[str, ...]:

@@ -128,9 +128,7 @@ def _grid(mark: WeightCells, order: Sequence[Sequence[int]], short: dict[str, st
     """`order` is that of the rows, and that of the columns."""
     found, (down, across) = mark.found, order
     words, count = [found.rows[row][0] for row in down], len(across)
-    captions, height = (
-        (glyphs.CAPTIONS, glyphs.HEIGHT) if found.documents[0].has_classes else glyphs.BARE
-    )
+    captions, height = glyphs.captions(found.documents)
     least = label_margin(caption for caption, _ in captions)
     rows = row_scale([Styled(row_name(found.rows[row])) for row in down], PITCH, least=least)
     feet = [glyphs.glyph(column + 1, found.documents[column], short) for column in across]

@@ -18,7 +18,6 @@ from mkdocs_attention.figures.parts import (
     LiveData,
     Part,
     Picture,
-    SmallPrint,
     Stack,
 )
 from mkdocs_attention.figures.plot import Plot
@@ -55,10 +54,10 @@ def draw(case: Case, value: Factors, scope: Scope[FactorsOptions]) -> View:
     facts |= {f"label.{at}": label for at, label in enumerate(labels, 1)}
     facts |= {f"factor.{word}": str(strongest[words.index(word)] + 1) for word in words}
     parts = [
+        Line("Each word has the colour of its strongest factor.", "note"),
         Stack(sparklines, "facts"),
         prose,
         prose.unread_note(),
-        SmallPrint([Line("Each word has the colour of its strongest factor.", "note")]),
         _evidence(value),
     ]
     data = {"strengths": strengths, "top": SCALE.top}
