@@ -26,7 +26,7 @@ Point = tuple[float, float]
 
 
 def recall_chart(sweeps: Sequence[Sweep], chosen: int, recall: float) -> Picture:
-    sought = sweeps[0].screening.sought
+    sought = sweeps[0].screening.called
     shapes: list[Shape] = [Label(-LEFT, 12, f"Recall of {shorten(sought, 200, 12)}", "strong")]
     for share in QUARTERS:
         y = _y(share)
@@ -47,7 +47,9 @@ def recall_chart(sweeps: Sequence[Sweep], chosen: int, recall: float) -> Picture
         x, y = _shares(sweep, sweep.own.read, sweep.own.found)
         shapes.append(Circle(Share(x), _y(y), 4.5, category_paint(at)))
     shapes += _names(sweeps) if sweeps[1:] else _work_saved(sweeps[0], recall)
-    shapes.append(Label(Share(0.14), _y(0.14) + 18, "random order", "quiet small"))
+    # Beside a poor model's curve, the names need that room.
+    if not sweeps[1:] or all(_read_at(sweep, 0.64) < 0.25 for sweep in sweeps):
+        shapes.append(Label(Share(0.72), _y(0.72) + 14, "random order", "quiet small"))
     shapes.append(Group(_recall_marker(sweeps[chosen]), role="attention-marker"))
     reached = (
         f"{sweep.model} reaches {numbers.percent(recall)} after reading "
@@ -66,7 +68,7 @@ def score_chart(sweep: Sweep, at: int, whose: str) -> Picture:
     for is_sought, base in zip((True, False), BASES, strict=True):
         pairs = zip(screening.scores, screening.truth, strict=True)
         scores = sorted(score for score, truth in pairs if truth == is_sought)
-        name = screening.sought if is_sought else screening.rest
+        name = screening.called if is_sought else screening.rest
         paint = category_paint(at) if is_sought else "neutral"
         shapes += _histogram(Counter(map(axis.bin, scores)), base, paint)
         named = f"{shorten(name, 170, 12)} · {numbers.counted(len(scores), 'record')}"
@@ -75,7 +77,7 @@ def score_chart(sweep: Sweep, at: int, whose: str) -> Picture:
         middle = (scores[len(scores) // 2] + scores[(len(scores) - 1) // 2]) / 2
         said.append(f"{name}, {len(scores):,} with a median of {numbers.chance(middle)}")
     scale = ", on a log-odds scale" * axis.is_stretched
-    shapes += _axis(axis.ticks(), f"Probability of {shorten(screening.sought, 110, 12)}{scale}")
+    shapes += _axis(axis.ticks(), f"Probability of {shorten(screening.called, 110, 12)}{scale}")
     shapes.append(Group(_score_marker(sweep), role="attention-marker"))
     return Picture(shapes, WHOLE_HEIGHT, None, 12, RIGHT, f"{title}: {'; '.join(said)}.")
 
@@ -148,14 +150,16 @@ def _work_saved(sweep: Sweep, recall: float) -> Iterator[Shape]:
 
 def _names(sweeps: Sequence[Sweep]) -> Iterator[Shape]:
     """The curves meet at both ends, so each is named from a height of its own, by a leader."""
-    step = min(0.1, 0.56 / len(sweeps))
+    step, names = min(0.1, 0.56 / len(sweeps)), [shorten(own.model, 140, 12) for own in sweeps]
+    if len(set(names)) < len(names):  # They differ only at their ends.
+        names = [shorten(own.model[::-1], 140, 12)[::-1] for own in sweeps]
     for at, sweep in enumerate(sweeps):
-        recall = 0.7 - step * at
+        recall = 0.14 + step * (max(len(sweeps), 5) - at)
         places = [_read_at(other, recall) for other in sweeps]
-        # At the left of the curves, where there is more room there.
-        side = -1 if min(places) > 1 - max(places) else 1
-        end = min(max((max if side > 0 else min)(places) + side * 0.08, 0.3 * (side < 0)), 0.7)
-        y, name = _y(recall), shorten(sweep.model, 110, 12)
+        # At the left of the curves, where there is no room at their right.
+        side = -1 if min(places) > 0.45 else 1
+        end = min(max(places) + 0.08, 0.62) if side > 0 else max(min(places) - 0.08, 0.42)
+        y, name = _y(recall), names[at]
         yield Segment(Share(places[at]), y, Share(end), y, f"{category_paint(at, 'curve')} dotted")
         yield Label(Share(end), y + 4, name, "end" * (side < 0), dx=5 * side)
 

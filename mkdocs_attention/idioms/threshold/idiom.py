@@ -185,14 +185,14 @@ def _small_print(
     yield " ".join(
         [
             f"Scored on {numbers.counted(first.records, 'record')}, {first.sought:,} of them "
-            f"labelled {first.screening.sought}.",
+            f"labelled {first.screening.called}.",
             *filter(None, notes),
         ]
     )
     yield (
-        "Records are read from the threshold up, and the rest are saved. A dot on a curve marks "
-        "the model's own decisions, and a red tick under the scores a missed record. Each class's "
-        "bars have a scale of their own."
+        "Records are read from the threshold up, and the rest are saved. The diagonal is a random "
+        "order. A dot on a curve marks the model's own decisions, and a red tick under the scores "
+        "a missed record. Each class's bars have a scale of their own."
     )
     for sweep in sweeps:
         if sweep.own.threshold is None:
@@ -214,7 +214,7 @@ def _small_print(
     if any(len(sweep.curve) - 1 > EVERY_SCORE for sweep in sweeps):
         yield "The threshold moves in steps, and the counts at each are exact."
     if first.sought > MOST_NAMED:
-        yield f"Missed records are named only among the {MOST_NAMED} with the lowest scores."
+        yield f"Only the {MOST_NAMED} missed records with the lowest scores are named and ticked."
 
 
 THRESHOLD = Idiom(

@@ -49,7 +49,7 @@ def missed_list(sweep: Sweep, whose: str, excerpts: bool) -> Part:
     count = sweep.sought - sweep.own.found
     if count > len(lines) or not count:
         lines.append(Line(f"And {count - len(lines):,} more." if count else "None.", "note"))
-    title = f"{sweep.screening.sought}, but missed{f' by {whose}' if whose else ''}"
+    title = f"Labelled {sweep.screening.called}, but missed{f' by {whose}' if whose else ''}"
     return Stack([Line(title, "heading"), Stack(lines, "list")], "missed")
 
 

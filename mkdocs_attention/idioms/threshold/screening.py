@@ -40,11 +40,16 @@ class Screening:
         return bool(self._first and self._first.threshold is not None)
 
     @property
+    def called(self) -> str:
+        """What to call the records that are sought."""
+        return _called(self.sought)
+
+    @property
     def rest(self) -> str:
         """What to call the records that are not sought."""
         assert self._first
         others = [name for name in self._first.probabilities if name != self._name]
-        return others[0] if len(others) == 1 and not self._first.multi_label else "The others"
+        return _called(others[0]) if len(others) == 1 and not self._first.multi_label else "The others"
 
     def own_threshold(self) -> float | None:
         """The one that gives the model's decisions. Among several classes, none need."""
@@ -81,3 +86,8 @@ class Screening:
         if self.truth[-1]:
             insort(self.hardest, Record(case, score, is_read), key=lambda record: record.score)
             del self.hardest[MOST_NAMED:]
+
+
+def _called(name: str) -> str:
+    """A class called 1 must not read as a count."""
+    return name if name[:1].isalpha() else f"“{name}”"
