@@ -49,6 +49,7 @@ def follow(page, heading, folder):
         ("index.md", "A first figure"),
         ("prose.md", ""),
         ("comparing.md", "A first comparison"),
+        ("threshold.md", "A first figure"),
         ("editable.md", "A first one"),
         ("what-if.md", "Swapping words"),
         ("what-if.md", "Texts together"),
@@ -72,7 +73,7 @@ def test_a_walk_through_ends_in_a_figure(page, heading, tmp_path):
     follow(page, heading, tmp_path)
     build(load_config(str(tmp_path / "mkdocs.yml"), strict=True))
     assert parse((tmp_path / "site/index.html").read_text()).select(
-        "figure [data-weight], figure [data-tip]"
+        "figure [data-weight], figure [data-tip], figure .attention-curve"
     )
 
 

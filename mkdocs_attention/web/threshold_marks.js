@@ -21,7 +21,7 @@ export function recallMarker([top, bottom], x, recall) {
   const y = bottom - (bottom - top) * recall;
   return [
     rect(share(x), top, share(1 - x), bottom - top, "track"),
-    segment(share(x), y, share(x), bottom, "whisker"),
+    segment(share(x), y, share(x), bottom, "grid"),
     segment(share(x), top, share(x), y, "frame"),
     ring(x, y, 8),
     label(share(1), bottom - 7, x < 0.8 ? "saved" : "", "quiet small end", -6),

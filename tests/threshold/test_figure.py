@@ -3,10 +3,12 @@ import shutil
 import pytest
 from sklearn import metrics
 
+from mkdocs_attention import explain
 from tests.formats.support import FIRST as FIRST_FORMAT
 from tests.idioms.test_thresholded import printed
 from tests.pages.checks import records
 from tests.sites import block, line
+from tests.tasks.test_scores import reranker
 from tests.threshold.support import ODD, drawn, screen
 
 TRUTH, FIRST, SECOND = drawn()
@@ -142,3 +144,18 @@ def test_rows_that_a_model_has_seen_are_left_out(site):
         for keys in ({"idiom": "metrics"}, {}, {"include_training": True})
     ]
     assert counts[0] == counts[1] != counts[2]
+
+
+def test_a_reranker_is_ranked_by_its_score(site):
+    folder = reranker(site.root / "m", -1)
+    texts = ["good plot", "dull cast", "a fun film", "the plot is bad", "film", "good good cast"]
+    truth = [1, 0, 1, 0, 0, 1]
+    rows = (
+        f"{at},the film,{text},{own}\n"
+        for at, (text, own) in enumerate(zip(texts, truth, strict=True))
+    )
+    site.write("reviews.csv", "id,text,text_pair,label\n" + "".join(rows))
+    site.settings["models"] = {"m": folder.name}
+    scores = [explain(folder, "the film", "attention", text_pair=text).score for text in texts]
+    wanted = f"{metrics.roc_auc_score(truth, scores):.3f}"
+    assert printed(site, ["target", "auc"], **KEYS) == ["LABEL_1", wanted]

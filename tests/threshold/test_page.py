@@ -85,6 +85,18 @@ def test_a_finger_moves_another_models_threshold_on_a_phone(site, visit):
     chart = page.locator(".attention-scores svg:visible")
     chart.tap(position={"x": chart.bounding_box()["width"] * 0.7, "y": 100})
     assert check_counts(page, SECOND) == pytest.approx(0.7, abs=0.03)
+    box, touch = chart.bounding_box(), page.context.new_cdp_session(page)
+
+    def swipe(*places):
+        for kind, own in zip(["Start", *["Move"] * len(places)], places, strict=False):
+            points = [{"x": box["x"] + box["width"] * own[0], "y": box["y"] + own[1]}]
+            touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return check_counts(page, SECOND)
+
+    dragged = swipe((0.7, 100), (0.5, 100), (0.3, 102))
+    assert dragged == pytest.approx(0.3, abs=0.03)
+    assert swipe((0.9, 60), (0.9, 100), (0.9, 180)) == dragged, "scrolling must not move it"
     assert sideways_scroll(page) <= 0
     assert tiles(visit(page.url)) == tiles(page)
 
@@ -101,3 +113,11 @@ def test_downloads_and_print_follow_the_reader(site, visit):
     page.emulate_media(media="print")
     expect(page.get_by_role("slider", include_hidden=True)).to_be_hidden()
     assert len(missed(page)) == 20
+
+
+def test_it_works_in_other_browsers(site, other_browser):
+    other_browser.goto(site.built.index.as_uri() + "?x.threshold=0")
+    said = other_browser.evaluate(
+        "() => document.querySelector('#x input').getAttribute('aria-valuetext')"
+    )
+    assert said == "0.0%: 0 of 80 records saved, 0 of 20 missed, recall 100.0%"

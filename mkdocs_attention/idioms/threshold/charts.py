@@ -105,7 +105,7 @@ def _recall_marker(sweep: Sweep) -> list[Shape]:
     x, recall = _shares(sweep, sweep.own.read, sweep.own.found)
     return [
         Rect(Share(x), TOP, Share(1 - x), HEIGHT, "track"),
-        Segment(Share(x), _y(recall), Share(x), BOTTOM, "whisker"),
+        Segment(Share(x), _y(recall), Share(x), BOTTOM, "grid"),
         Segment(Share(x), TOP, Share(x), _y(recall), "frame"),
         Circle(Share(x), _y(recall), 8, "outline whisker"),
         Label(FULL, BOTTOM - 7, "saved" * (x < 0.8), "quiet small end", dx=-6),

@@ -131,7 +131,7 @@ def _view(sweeps: Sequence[Sweep], options: ThresholdOptions) -> Part:
     names = [sweep.model for sweep in sweeps]
     whose = names if sweeps[1:] else [""]
     pickers = [Picker("model", "Model", names)] if sweeps[1:] else []
-    tiles = list(map(outcome.tiles, sweeps))
+    tiles = list(map(outcome.tiles, sweeps, whose))
     scores = [charts.score_chart(sweep, at, whose[at]) for at, sweep in enumerate(sweeps)]
     lists = [
         outcome.missed_list(sweep, own, options.excerpts)
@@ -206,10 +206,10 @@ def _small_print(
         "does a threshold chosen in this figure. One that was set beforehand, on validation "
         "records, shows what to expect of new ones."
     )
-    paired = " Differences are paired on the same records." * (len(sweeps) > 1)
+    paired = " Its counts are at each model's own threshold, and its differences are paired."
     yield (
         "Ranges are 95% intervals: Wilson's for recall, and the bootstrap's in the table."
-        f"{paired} Tied records are read together."
+        f"{paired * (len(sweeps) > 1)} Tied records are read together."
     )
     if any(len(sweep.curve) - 1 > EVERY_SCORE for sweep in sweeps):
         yield "The threshold moves in steps, and the counts at each are exact."

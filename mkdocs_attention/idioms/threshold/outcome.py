@@ -20,12 +20,11 @@ COLUMNS = (
 )
 
 
-def tiles(sweep: Sweep) -> Part:
+def tiles(sweep: Sweep, whose: str) -> Part:
     own, recall = sweep.own, _recall(sweep)
     saved = sweep.records - own.read
-    rule = (
-        "Threshold, the model's own" if own.threshold is not None else "Threshold: likeliest class"
-    )
+    owner = shorten(whose, 90, 12) or "the model"
+    rule = "Threshold: likeliest class" if own.threshold is None else f"Threshold, {owner}'s own"
     return Stack(
         [
             tile(own.text, rule),

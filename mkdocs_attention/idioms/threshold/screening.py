@@ -49,7 +49,9 @@ class Screening:
         """What to call the records that are not sought."""
         assert self._first
         others = [name for name in self._first.probabilities if name != self._name]
-        return _called(others[0]) if len(others) == 1 and not self._first.multi_label else "The others"
+        return (
+            _called(others[0]) if len(others) == 1 and not self._first.multi_label else "The others"
+        )
 
     def own_threshold(self) -> float | None:
         """The one that gives the model's decisions. Among several classes, none need."""
