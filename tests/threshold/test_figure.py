@@ -151,7 +151,7 @@ def test_a_reranker_is_ranked_by_its_score(site):
     texts = ["good plot", "dull cast", "a fun film", "the plot is bad", "film", "good good cast"]
     truth = [1, 0, 1, 0, 0, 1]
     rows = (
-        f"{at},the film,{text},{own}\n"
+        f"{at},the film,{text},LABEL_{own}\n"
         for at, (text, own) in enumerate(zip(texts, truth, strict=True))
     )
     site.write("reviews.csv", "id,text,text_pair,label\n" + "".join(rows))
