@@ -153,13 +153,13 @@ def _names(sweeps: Sequence[Sweep]) -> Iterator[Shape]:
     step, names = min(0.1, 0.56 / len(sweeps)), [shorten(own.model, 140, 12) for own in sweeps]
     if len(set(names)) < len(names):  # They differ only at their ends.
         names = [shorten(own.model[::-1], 140, 12)[::-1] for own in sweeps]
-    for at, sweep in enumerate(sweeps):
+    for at, name in enumerate(names):
         recall = 0.14 + step * (max(len(sweeps), 5) - at)
         places = [_read_at(other, recall) for other in sweeps]
         # At the left of the curves, where there is no room at their right.
         side = -1 if min(places) > 0.45 else 1
         end = min(max(places) + 0.08, 0.62) if side > 0 else max(min(places) - 0.08, 0.42)
-        y, name = _y(recall), names[at]
+        y = _y(recall)
         yield Segment(Share(places[at]), y, Share(end), y, f"{category_paint(at, 'curve')} dotted")
         yield Label(Share(end), y + 4, name, "end" * (side < 0), dx=5 * side)
 
