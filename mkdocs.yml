@@ -5,7 +5,7 @@ docs_dir: site_src
 theme:
   name: material
   font: false
-  features: [content.code.copy, navigation.tabs, navigation.sections, navigation.footer]
+  features: [content.code.copy, navigation.tabs, navigation.sections, navigation.footer, navigation.prune]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -64,7 +64,10 @@ nav:
 exclude_docs: |
   /data/
   /diagrams/
+  /hooks/
   /inside/
+
+hooks: [site_src/hooks/compact.py]
 
 extra_css: [styles/site.css]
 

@@ -120,6 +120,8 @@ class Scale:
         last = self.top if self.clipped or float(f"{self.top:.2g}") == self.top else between[-1]
         if self.top == 1 and not self.signed:  # Shares go in quarters.
             between = [0.25, 0.5, 0.75]
+        if self.signed:  # Seven would take two lines of a narrow column.
+            between = between[:1]
         curve, inverse = CURVES[self.curve]
         if curve(last / self.top) < 0.5:  # The strong marks would have no sample.
             last = float(f"{0.95 * self.top:.2g}")

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import cast
 
+from mkdocs_attention.core.keys import Choice, key
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.header import verdict_without
 from mkdocs_attention.figures.legends import quantity
 from mkdocs_attention.figures.measure import shorten
 from mkdocs_attention.figures.parts import Facet, Legend, Line, Panels, Part, Stack, Variants
 from mkdocs_attention.figures.prose import Prose, exact
+from mkdocs_attention.figures.scale import ScaleChoices
 from mkdocs_attention.figures.word_marks import Underbar
 
 RESTYLING = ("idiom", "scale", "invert", "domain")
@@ -18,6 +20,15 @@ RESTYLING = ("idiom", "scale", "invert", "domain")
 MOST_UNSCRIPTED = 600
 """The most words that a figure marks in advance for the sake of readers with no script."""
 HEAVIEST = 5
+
+
+@dataclass(frozen=True)
+class TextOptions(ScaleChoices):
+    prerender: str = key(
+        Choice("auto", "first", "all"),
+        "Which views of running text the page holds ready drawn. Its script draws the others.",
+        "auto",
+    )
 
 
 @dataclass(frozen=True)
@@ -31,18 +42,22 @@ class TextView(Stack):
 
 class Sight(IntEnum):
     FIRST = 0
-    UNSCRIPTED = 1
+    SHOWN = 1
+    UNSCRIPTED = 2
     """It shows once it is picked; or at once, where there is no script to pick with."""
-    PICKED = 2
+    PICKED = 3
 
 
-def text_once(documents: Sequence[Part]) -> list[Part]:
+def text_once(documents: Sequence[Part], prerender: str = "auto") -> list[Part]:
     """The same documents, of which the first is on show. Paper and tables still get every view."""
-    sights = [Sight.UNSCRIPTED if at else Sight.FIRST for at in range(len(documents))]
+    sights = [Sight.UNSCRIPTED if at else Sight.SHOWN for at in range(len(documents))]
     views = [list(_views(*each)) for each in zip(documents, sights, strict=True)]
+    if views[0] and views[0][0][1] == Sight.SHOWN:
+        views[0][0] = (views[0][0][0], Sight.FIRST)
     unscripted = (view for own in views for view, sight in own if sight == Sight.UNSCRIPTED)
     words = sum(len(view.prose.explanation.spans) for view in unscripted)
-    marked = Sight.UNSCRIPTED if words <= MOST_UNSCRIPTED else Sight.FIRST
+    usual = Sight.UNSCRIPTED if words <= MOST_UNSCRIPTED else Sight.SHOWN
+    marked = {"first": Sight.FIRST, "all": Sight.PICKED}.get(prerender, usual)
     return [
         _replaced(document, _Packing(marked, own).next)
         if any(sight > marked for _, sight in own)
@@ -92,18 +107,20 @@ class _Packing:
         prose, found = view.prose, view.prose.explanation
         words = (found.passage, tuple(found.spans), found.unit, found.focus)
         place, like = self._earlier.get(id(found)) or self._earlier.get(words) or (at, None)
-        for key in (id(found), words):
-            self._earlier.setdefault(key, (at, prose))
+        for shared in (id(found), words):
+            self._earlier.setdefault(shared, (at, prose))
         if sight <= self._marked:
             return replace(view, data={**view.data, "marks": _differences(prose, None)})
         marks = _differences(prose, like) | ({"like": at - place} if like else {})
+        instead = Line("It takes JavaScript to draw this view.", "unscripted")
         if not like or like.explanation is not found:
+            instead = _heaviest(prose)
             marks["weights"] = " ".join(map(exact, found.weights)).replace(" 0.", " .")
             if found.without or (like and like.explanation.without):
                 marks["without"] = [verdict_without(found, n) for n in range(len(found.without))]
         notes = [own for own in view.parts if not isinstance(own, Legend | Prose)]
-        heaviest = _heaviest(prose) if sight == Sight.UNSCRIPTED else None
-        parts = [*notes, heaviest, None if like else replace(prose, bare=True)]
+        text = None if like else replace(prose, bare=True)
+        parts = [*notes, instead if sight < Sight.PICKED else None, text]
         return Variants(Stack(parts, data={**view.data, "marks": marks}), view)
 
 

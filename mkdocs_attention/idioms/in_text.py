@@ -9,8 +9,8 @@ from mkdocs_attention.figures.legends import quantity, weight_legend
 from mkdocs_attention.figures.measure import length_in_characters
 from mkdocs_attention.figures.parts import Line, Part, Stack
 from mkdocs_attention.figures.prose import Prose
-from mkdocs_attention.figures.scale import ScaleChoices, ScaleOptions, sink_note
-from mkdocs_attention.figures.text_views import TextView
+from mkdocs_attention.figures.scale import ScaleOptions, sink_note
+from mkdocs_attention.figures.text_views import TextOptions, TextView
 from mkdocs_attention.idioms.base import Encoding, Idiom
 
 
@@ -38,7 +38,7 @@ def _idiom(
             return OutputText(explanation, mark(encoding), encoding).part()
         return with_legend(Prose(explanation, mark(encoding), encoding.scale, encoding.layout))
 
-    return Idiom(title, help, ScaleChoices, draw_weights=draw, shows_output=True)
+    return Idiom(title, help, TextOptions, draw_weights=draw, shows_output=True)
 
 
 def _bar(encoding: Encoding[ScaleOptions]) -> word_marks.Underbar:

@@ -23,7 +23,7 @@ from mkdocs_attention.figures.parts import (
     Tabular,
 )
 from mkdocs_attention.figures.scale import PER_DOCUMENT, ScaleOptions, scale_for
-from mkdocs_attention.figures.text_views import text_once
+from mkdocs_attention.figures.text_views import TextOptions, text_once
 from mkdocs_attention.figures.verdicts import prediction_line
 from mkdocs_attention.idioms import prompted, switches
 from mkdocs_attention.idioms.base import Chosen, Encoding, Idiom
@@ -74,7 +74,8 @@ class DocumentViews:
 
     def part(self) -> Part:
         cases = self._cases[self._subject.models[0]]
-        documents = text_once(list(map(self._document, range(len(cases)))))
+        asked = (own.prerender for _, own in self._idioms if isinstance(own, TextOptions))
+        documents = text_once(list(map(self._document, range(len(cases)))), next(asked, "auto"))
         scales = switches.pickers(options for _, options in self._idioms)
         if len(cases) == 1:
             whole = facet({"document": cases[0].id}, documents[0])

@@ -30,7 +30,7 @@ export function samples(/** @type {Scale} */ { top, curve, signed, clipped }) {
   const [curved, inverse] = CURVES[curve];
   let last = clipped || significant(top, 2) === top ? top : steps.at(-1);
   if (curved(last / top) < 0.5) last = significant(0.95 * top, 2);
-  const between = inverse(0.5) >= 0.5 ? (top === 1 && !signed ? [0.25, 0.5, 0.75] : steps) : (signed ? [0.5] : [0.25, 0.5, 0.75]).map((step) => significant(inverse(step) * top, 1));
+  const between = inverse(0.5) >= 0.5 ? (signed ? steps.slice(0, 1) : top === 1 ? [0.25, 0.5, 0.75] : steps) : (signed ? [0.5] : [0.25, 0.5, 0.75]).map((step) => significant(inverse(step) * top, 1));
   const sizes = [0, ...between.filter((size) => size < 0.9 * last), last];
   return [...new Set(signed ? [...sizes, ...sizes.map((size) => -size)] : sizes)].sort((a, b) => a - b);
 }

@@ -15,6 +15,19 @@ import { weightLegend } from "./word_marks.js";
 const marksOf = (view) => JSON.parse(view.dataset.marks);
 const textOf = (/** @type {Element} */ view) => all(view, ".attention-text")[0];
 
+/** Gives each word an element. Python has tagged those that are not just a run of plain letters and digits. */
+function bareWords(/** @type {Element} */ parent) {
+  /** @type {HTMLElement[]} */
+  const words = [];
+  const word = (textContent, className = "") => words[words.push(element("span", { textContent, className })) - 1];
+  for (const node of [...parent.childNodes]) {
+    if (node instanceof Text) node.replaceWith(...node.data.split(/([A-Za-z0-9]+)/).map((piece, at) => (at % 2 ? word(piece) : piece)));
+    else if (node instanceof Element && node.localName === "b") node.replaceWith(word(node.textContent, node.className));
+    else if (node instanceof Element && node.matches("div, mark")) words.push(...bareWords(node));
+  }
+  return words;
+}
+
 /** @type {(views: HTMLElement[], at: number) => boolean} Says whether there was anything to do. */
 function fill(views, at) {
   const view = views[at];
@@ -23,8 +36,7 @@ function fill(views, at) {
   if (like) fill(views, at - like);
   const marks = { ...(like && marksOf(views[at - like])), ...own };
   const text = like ? /** @type {HTMLElement} */ (textOf(views[at - like]).cloneNode(true)) : textOf(view);
-  for (const bare of all(text, "b")) bare.replaceWith(element("span", { className: `bare ${bare.className}`, textContent: bare.textContent }));
-  const words = all(text, ".bare, [data-weight]");
+  const words = like ? all(text, "[data-weight]") : bareWords(text);
   markWords(text, words, weights?.replaceAll(" .", " 0.").split(" ") ?? words.map((word) => word.dataset.weight), marks, marks);
   if (without?.length) text.dataset.without = JSON.stringify(without);
   else if (without) delete text.dataset.without;
@@ -42,5 +54,16 @@ export function fillViews(root, evenHidden = false) {
 }
 
 on("change", ({ target }) => target.dataset?.pick && fillViews(target.closest("figure")));
-// The address may have set the pickers before this script came. What it says of a word is still to do.
-if (fillViews(document)) window.mkdocsAttention.address?.start();
+
+function fillShown() {
+  // The address may have set the pickers before this script came. What it says of a word is still to do.
+  if (fillViews(document)) window.mkdocsAttention.address?.start();
+  // Figures also come with instant navigation, in a notebook's output, and when a page is unlocked.
+  const arrivals = new MutationObserver((changes) => {
+    for (const added of changes.flatMap((change) => [...change.addedNodes])) if (added instanceof Element && added.querySelector(".attention-body")) fillViews(added);
+  });
+  arrivals.observe(document.documentElement, { childList: true, subtree: true });
+}
+
+if (document.readyState === "loading") on("DOMContentLoaded", fillShown);
+else fillShown();

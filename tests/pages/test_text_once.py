@@ -5,14 +5,18 @@
 import random
 
 import pytest
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from playwright.sync_api import expect
 
 from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.figures import text_views
-from mkdocs_attention.idioms import per_document
 from mkdocs_attention.idioms.registry import IN_TEXT
+from tests.browser import serving
+from tests.conftest import REPOSITORY
 from tests.editing.support import SCRIPTS, assert_alike, edit, weighed, with_lstms
 from tests.pages.checks import lit, records, saved, tip
-from tests.sites import block, line, weights_of
+from tests.sites import MATERIAL, block, line, weights_of
 
 NINE = {"model": "demo", "corpus": "demo", "documents": {"limit": 9}}
 PUNCTUATED = 'On (it): "a", [b]; c/d — e… „f“ ‘g’ (h) $i «j» 3–5, k。「l」(m), (n) x(y) ' * 2
@@ -35,17 +39,16 @@ def packed(monkeypatch):
     monkeypatch.setattr(text_views, "MOST_UNSCRIPTED", 0)
 
 
-def assert_as_python_draws(site, visit, monkeypatch, page):
-    built = site.build(page)
+def assert_as_python_draws(site, visit, *blocks):
+    built = site.build("".join(block(**keys, prerender="first") for keys in blocks))
     assert built.warnings == [] and built.soup.select("[data-marks] b")
     drawn = visit(built.index).evaluate(OUTLINES)
-    monkeypatch.setattr(per_document, "text_once", list)
-    built = site.build(page, fresh=True)
+    built = site.build("".join(block(**keys, prerender="all") for keys in blocks))
     assert not built.soup.select("[data-marks]")
     assert drawn == visit(built.index).evaluate(OUTLINES)
 
 
-def test_the_script_draws_any_text_as_python_does(site, visit, monkeypatch, packed):
+def test_the_script_draws_any_text_as_python_does(site, visit):
     seeded, lines = random.Random(0), []
     texts = [*SCRIPTS, PUNCTUATED, PUNCTUATED, "(رائع): (New York): فيلم.", "so, it goes. " * 30]
     for number, body in enumerate(texts * 2):
@@ -55,18 +58,50 @@ def test_the_script_draws_any_text_as_python_does(site, visit, monkeypatch, pack
         weights = [round(seeded.uniform(-1, 1), seeded.choice([1, 6])) for _ in range(count)]
         known = {"id": f"d{number}", "title": title, "method": "shap", "target": "yes"}
         lines.append(line(text, weights, **known))
+    # Pieces of words, a phrase, and letters between the spans.
+    spans = [[0, 2], [2, 7], [7, 11], [13, 21], [24, 25], [27, 28]]
+    odd = line("unwatchable, New York x 3_ a", **known | {"id": "odd", "title": ""})
+    lines.append(odd | {"spans": spans, "weights": [0.1, -0.2, 0.3, 1e-7, 0, 1]})
     keys = {"documents": "all", "idiom": "all"}
-    page = block(**keys, scale=["linear", "log"]) + block(**keys, layout="columns", domain=0.5)
-    assert_as_python_draws(site.imported(*lines), visit, monkeypatch, page)
+    blocks = [keys | {"scale": ["linear", "log"]}, keys | {"layout": "columns", "domain": 0.5}]
+    assert_as_python_draws(site.imported(*lines), visit, *blocks)
 
 
-def test_the_script_draws_targets_and_series_as_python_does(site, visit, monkeypatch, packed):
+def test_the_script_draws_targets_and_series_as_python_does(site, visit):
     keys = {"documents": "all", "method": ["attention", "occlusion"], "target": "all"}
-    page = block(**keys, idiom=["bar", "ranking", "circle"], domain=["document", "shared"])
-    page += block(
-        **keys, idiom=["probabilities", "font-size"], invert=[True, False], unit="sentence"
-    )
-    assert_as_python_draws(site, visit, monkeypatch, page)
+    mixed = {"idiom": ["bar", "ranking", "circle"], "domain": ["document", "shared"]}
+    inverted = {"idiom": ["probabilities", "font-size"], "invert": [True, False]}
+    assert_as_python_draws(site, visit, keys | mixed, keys | inverted | {"unit": "sentence"})
+
+
+def test_views_on_show_are_drawn_as_their_page_arrives(site, visit):
+    site.write("docs/other.md", "# Other\n\n" + block(document="b", idiom="all", prerender="first"))
+    with serving(site.root / "site") as address:
+        features = {"features": ["navigation.instant"]}
+        site.config |= {"theme": MATERIAL | features, "site_url": address}
+        built = site.build(
+            "[On](other.md)\n\n" + block(document="a", idiom="all", prerender="first")
+        )
+        assert len(built.soup.select(".attention-text")) == 1
+        page = visit(address)
+        expect(page.locator("[data-mark]:has-text('A good film')")).to_have_count(5)
+        page.evaluate("window.isSamePage = true")
+        page.click("article a:text('On')")
+        expect(page.locator("[data-mark]:has-text('A dull film')")).to_have_count(5)
+        assert page.evaluate("window.isSamePage")
+
+
+def test_our_front_page_is_under_350_kb_and_opens_on_an_editable_figure(tmp_path, visit):
+    config = load_config(str(REPOSITORY / "mkdocs.yml"), site_dir=str(tmp_path))
+    config.plugins.on_startup(command="build", dirty=False)
+    build(config)
+    assert (tmp_path / "index.html").stat().st_size <= 350_000
+    page, asked = visit("about:blank"), []
+    page.on("request", lambda sent: asked.append(sent.url))
+    page.goto((tmp_path / "index.html").as_uri())
+    assert page.locator("figure").first.get_by_role("button", name="Edit the text").is_visible()
+    assert page.locator("#birds [data-mark]:visible").count() == 5
+    assert not [url for url in asked if "/data." in url]
 
 
 @pytest.mark.parametrize("first", ["background", "circle"])

@@ -136,7 +136,9 @@ def _words(prose: Prose) -> Iterator[str]:
             names += " changed"
         content = word if word.isalnum() else literal(word)
         if prose.bare:
-            yield f"<b class=phrase>{content}</b>" if "phrase" in names else f"<b>{content}</b>"
+            # The script takes a run of plain letters and digits for a word, with no tag to say so.
+            is_plain = word.isascii() and word.isalnum() and not text[start - 1 : start].isalnum()
+            yield word if is_plain else tag("b", content, class_="phrase" in names and "phrase")
             continue
         if index < len(weights):
             weight, strength = weights[index], prose.scale(weights[index])

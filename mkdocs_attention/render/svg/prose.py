@@ -26,7 +26,7 @@ from mkdocs_attention.render.typesetting.lines import UNBOUNDED, TextLine, natur
 from mkdocs_attention.render.typesetting.runs import Fragment, Run, text_level
 
 PITCH = 26
-BAR_ROOM = 4
+BAR_ROOM, TITLE_GAP = 4, 7
 CHANCE_ROOM, CHANCE_SIZE = 14, 11
 LANE_INDENT, LANE_GAP = 60, 3
 COLUMN_WIDTH, COLUMN_GAP = 140, 16
@@ -60,6 +60,8 @@ class ProseLayout:
                 if pieces[0].start == prose.explanation.pair_at:
                     self._extras.items.append(Segment(0, y + 6, width, y + 6, "rule dashed"))
                     y += 12
+                if 0 < pieces[0].start == prose.explanation.passage.body_at and y and not lanes:
+                    y += TITLE_GAP
                 if picture := lanes.get(pieces[0].start):
                     lane = picture_box(picture, width)
                     x = width - lane.width if self._base else 0
