@@ -16,6 +16,7 @@ from mkdocs_attention.models.linear.regression import Regression, terms_of
 from mkdocs_attention.training.dataset import FEWEST_RECORDS, Dataset, nothing_shared
 
 LINEAR, FOREST = "TF-IDF + logistic regression", "TF-IDF + random forest"
+INVERSE_PENALTY = 10
 MOST_TERMS = 200_000
 MOST_ROWS_PER_TREE = 10_000
 
@@ -27,15 +28,6 @@ class Counts:
     counter: TfidfVectorizer
     train: csr_matrix
     labels: Sequence[int]
-
-    def regression(self, coefficients: Floats, intercepts: Floats) -> Regression:
-        """From scikit-learn's [class, term], which has one row for two classes."""
-        if len(intercepts) == 1:
-            coefficients, intercepts = (
-                np.concatenate([-own, own]) / 2 for own in (coefficients, intercepts)
-            )
-        arrays = (self.counter.idf_, coefficients.T, intercepts)
-        return Regression(self.counter.vocabulary, *(own.astype(np.float32) for own in arrays))
 
 
 def count_terms(dataset: Dataset) -> Counts:
@@ -55,18 +47,12 @@ def count_terms(dataset: Dataset) -> Counts:
     return Counts(counter, train, [dataset.labels.index(row.labels[0]) for row in rows])
 
 
-def logistic_regression() -> LogisticRegression:
-    return LogisticRegression(C=10, class_weight="balanced", max_iter=1_000)
-
-
 def run_baselines(
-    dataset: Dataset, seed: int
+    dataset: Dataset, counts: Counts, seed: int
 ) -> tuple[Regression, dict[str, tuple[Floats, Floats]]]:
     """The linear one; and by name, each one's probabilities on val and on test."""
-    counts = count_terms(dataset)
     val, test = ([*map(dataset.words_of, dataset.splits[name])] for name in ("val", "test"))
-    fitted = logistic_regression().fit(counts.train, counts.labels)
-    linear = counts.regression(fitted.coef_, fitted.intercept_)
+    linear = _fit_linear(counts)
     forest = RandomForestClassifier(
         class_weight="balanced",
         max_samples=min(len(counts.labels), MOST_ROWS_PER_TREE),
@@ -76,3 +62,13 @@ def run_baselines(
         LINEAR: (softmax(linear.logits(val), axis=1), softmax(linear.logits(test), axis=1)),
         FOREST: tuple(forest.predict_proba(counts.counter.transform(own)) for own in (val, test)),
     }
+
+
+def _fit_linear(counts: Counts) -> Regression:
+    model = LogisticRegression(C=INVERSE_PENALTY, class_weight="balanced", max_iter=1_000)
+    model.fit(counts.train, counts.labels)
+    weights = np.vstack([model.coef_.T, model.intercept_])
+    if weights.shape[1] == 1:  # For two classes, it gives only the log-odds of the second.
+        weights = np.hstack([-weights, weights]) / 2
+    arrays = (counts.counter.idf_, weights[:-1], weights[-1])
+    return Regression(counts.counter.vocabulary, *(own.astype(np.float32) for own in arrays))

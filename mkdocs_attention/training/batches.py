@@ -16,6 +16,8 @@ from mkdocs_attention.training.dataset import Example
 STEPS_PER_EPOCH = 50
 SMALLEST, LARGEST = 16, 128
 MOST_TOKENS = 32_768
+OPENING, SHORTEST_CROP = 32, 128
+"""A long row is learned from by its opening, which holds the title, and a random later stretch."""
 SORTED_TOGETHER = 16
 """Rows are sorted by length within so many batches: enough to match, too few to fix the order."""
 
@@ -42,10 +44,11 @@ class Batches:
         return ceil(len(self._ids) / self._size)
 
     def __iter__(self) -> Iterator[Batch]:
-        return map(self._batch, batched(range(len(self._ids)), self._size))
+        for rows in batched(range(len(self._ids)), self._size):
+            yield self._batch(rows, [self._ids[row] for row in rows])
 
     def shuffled(self, random: np.random.Generator) -> Iterator[Batch]:
-        """Without end, one pass over the examples after another."""
+        """Without end, one pass over the examples after another, cropped afresh each time."""
         while True:
             order = random.permutation(len(self._ids)).tolist()
             batches = [
@@ -54,8 +57,18 @@ class Batches:
                 for rows in batched(sorted(pool, key=lambda row: len(self._ids[row])), self._size)
             ]
             random.shuffle(batches)
-            yield from map(self._batch, batches)
+            for rows in batches:
+                yield self._batch(rows, [_crop(self._ids[row], random) for row in rows])
 
-    def _batch(self, rows: Sequence[int]) -> Batch:
-        tensors = (*pad([self._ids[row] for row in rows]), torch.tensor(rows))
+    def _batch(self, rows: Sequence[int], ids: Sequence[Sequence[int]]) -> Batch:
+        tensors = (*pad(ids), torch.tensor(rows))
         return Batch(*(tensor.to(self._device) for tensor in tensors))
+
+
+def _crop(ids: list[int], random: np.random.Generator) -> list[int]:
+    """About half, which is quicker, and keeps the network from resting on any one sentence."""
+    stretch = max(SHORTEST_CROP, len(ids) // 2) - OPENING
+    if len(ids) <= OPENING + stretch:
+        return ids
+    start = random.integers(OPENING, len(ids) - stretch + 1)
+    return ids[:OPENING] + ids[start : start + stretch]

@@ -21,8 +21,8 @@ FEWEST_RECORDS = 2
 SHORTEST_WINDOW, LONGEST_WINDOW, WINDOW_STEP = 150, 1_000, 50
 READ_WHOLE = 0.99
 """The share of the training rows that fit in the default window."""
-ENOUGH_WINDOWS = 2_000
-"""A corpus with fewer training rows makes up the number from further into its documents."""
+ENOUGH_WORDS = 300_000
+"""If the first windows of the training rows have room for fewer, later ones are used too."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def make_dataset(documents: Iterable[Document], options: TrainingOptions, say: S
             for words in _windows(whole[row.passage.text], size, windows)
         ]
 
-    windows = max(1, ENOUGH_WINDOWS // len(splits["train"]))
+    windows = max(1, ENOUGH_WORDS // (size * len(splits["train"])))
     train, val, test = examples("train", windows), examples("val"), examples("test")
     return Dataset(labels, splits, train, val, test, size, whole)
 

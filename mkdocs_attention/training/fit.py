@@ -17,26 +17,30 @@ from mkdocs_attention.training.dataset import Dataset, Say
 from mkdocs_attention.training.embeddings import Embeddings
 from mkdocs_attention.training.learner import Learner
 from mkdocs_attention.training.options import TrainingOptions
+from mkdocs_attention.training.votes import Votes
 
-HIDDEN = 64
+HIDDEN = 32
 FEWEST_STEPS = 10
 """A tiny corpus is gone through several times in an epoch."""
-PATIENCE = 3
+PATIENCE = 4
 LEAST_GAIN = 0.001
 
 
-def fit(dataset: Dataset, embeddings: Embeddings, options: TrainingOptions, say: Say) -> Network:
+def fit(
+    dataset: Dataset, embeddings: Embeddings, votes: Votes, options: TrainingOptions, say: Say
+) -> Network:
     """The averaged weights of the best epoch, on the CPU, rounded as a checkpoint stores them."""
     device = choose_device(options.device)
     torch.manual_seed(options.seed)
-    words, dimensions = embeddings.table.shape
+    table = np.hstack([embeddings.table, votes.table])
+    words, dimensions = table.shape
     network = Network(Shape(words, len(dataset.labels), dimensions, HIDDEN, options.attention))
-    network.embedding.weight.data = torch.tensor(embeddings.table)
+    network.embedding.weight.data = torch.tensor(table)
     train, val = (
         Batches(rows, embeddings.vocabulary, device) for rows in (dataset.train, dataset.val)
     )
     second_labels = _second_labels(dataset, options.second_target, device)
-    learner = Learner(network.to(device), embeddings.rate, train.labels, second_labels)
+    learner = Learner(network.to(device), embeddings.rate, votes, train.labels, second_labels)
     batches = train.shuffled(np.random.default_rng(options.seed))
     steps = max(len(train), FEWEST_STEPS)
 

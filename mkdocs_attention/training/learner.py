@@ -9,27 +9,44 @@ from torch.nn import functional
 from mkdocs_attention.models.lstm.network import Network
 from mkdocs_attention.models.lstm.vocabulary import UNKNOWN
 from mkdocs_attention.training.batches import Batch
+from mkdocs_attention.training.votes import Votes
 
-RATE = 6e-3
+RATE = 0.012
 DROPOUT = 0.3
 WORD_DROPOUT = 0.1
 NUDGE = 0.18
 """The size of the adversarial change to a word's embedding (Miyato, Dai and Goodfellow, 2017)."""
 BALANCE = 0.5
 """Classes weigh by inverse frequency to this power: 0 ignores imbalance, and 1 evens it out."""
-AVERAGED_STEPS = 100
+IMITATION = 0.1
+"""The weight of the squared distance from the linear models' logits, beside the labels' loss."""
+AVERAGED_STEPS = 400
 
 
 class Learner:
-    """Trains `network`, and keeps a running average of its weights in `averaged`."""
+    """Trains `network`, and keeps a running average of its weights in `averaged`.
+
+    The last dimensions of the embeddings are the words' votes, which are not trained.
+    """
 
     def __init__(
-        self, network: Network, embedding_rate: float, labels: Tensor, second_labels: Tensor | None
+        self,
+        network: Network,
+        embedding_rate: float,
+        votes: Votes,
+        labels: Tensor,
+        second_labels: Tensor | None,
     ) -> None:
         self.network = network
         self.averaged = deepcopy(network).requires_grad_(False)
         self._labels, self._second_labels = labels, second_labels
         self._class_weights = (len(labels) / labels.bincount()) ** BALANCE
+        self._votes, self._folds, linear = (
+            torch.from_numpy(own).to(labels.device)
+            for own in (votes.tables, votes.folds, votes.logits)
+        )
+        linear = linear + self._class_weights.log()
+        self._linear_logits = linear - linear.mean(1, keepdim=True)
         self._steps = 0
         self._layers = [p for p in network.parameters() if p is not network.embedding.weight]
         if second_labels is not None:
@@ -50,25 +67,29 @@ class Learner:
     def step(self, batch: Batch) -> None:
         """Learn from a batch as it is, and as moved in the direction that hurts most."""
         dropped = torch.rand(batch.ids.shape, device=batch.ids.device) < WORD_DROPOUT
-        embeddings = self.network.embedding(batch.ids.masked_fill(dropped, UNKNOWN))
+        ids = batch.ids.masked_fill(dropped, UNKNOWN)
+        votes = self._votes[self._folds[batch.rows, None], ids]
+        embeddings = self.network.embedding(ids)[..., : -votes.shape[-1]]
         # The same dimensions go at every word, which is also far cheaper than a mask for each.
         kept = functional.dropout(torch.ones_like(embeddings[:, :1]), DROPOUT)
         plain = embeddings.detach().requires_grad_()
         self._optimizer.zero_grad()
-        self._loss(plain * kept, batch).backward()
+        self._loss(plain * kept, votes, batch).backward()
         assert plain.grad is not None
         direction = functional.normalize(plain.grad.flatten(1)).view_as(plain)
         nudge = direction * NUDGE * batch.lengths.sqrt()[:, None, None]
-        nudged_loss = self._loss((embeddings + nudge) * kept, batch)
+        nudged_loss = self._loss((embeddings + nudge) * kept, votes, batch)
         torch.autograd.backward([nudged_loss, embeddings], [None, plain.grad])
         nn.utils.clip_grad_norm_(self._layers, 1.0)
         self._optimizer.step()
         self._update_average()
 
-    def _loss(self, embeddings: Tensor, batch: Batch) -> Tensor:
-        states = self.network.states(embeddings, batch.lengths)
+    def _loss(self, embeddings: Tensor, votes: Tensor, batch: Batch) -> Tensor:
+        states = self.network.states(torch.cat([embeddings, votes], -1), batch.lengths)
         pooled = functional.dropout(self.network.pool(states, batch.lengths), DROPOUT)
-        loss = self.label_loss(self.network.output(pooled), self._labels[batch.rows])
+        logits = self.network.output(pooled)
+        loss = self.label_loss(logits, self._labels[batch.rows])
+        loss = loss + IMITATION * functional.mse_loss(logits, self._linear_logits[batch.rows])
         if self._second_labels is None:
             return loss
         second = self._second_labels[batch.rows]

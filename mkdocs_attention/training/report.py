@@ -10,7 +10,7 @@ from mkdocs_attention.core.results.model_info import Baseline, Card, Goal, Model
 from mkdocs_attention.core.results.ranking import USUAL_RECALL, Ranking
 from mkdocs_attention.models.base import Floats
 from mkdocs_attention.models.linear.checkpoint import linear_files
-from mkdocs_attention.training.baselines import LINEAR, run_baselines
+from mkdocs_attention.training.baselines import LINEAR, Counts, count_terms, run_baselines
 from mkdocs_attention.training.card import BASELINE, CARD, comparison, write_card
 from mkdocs_attention.training.dataset import Dataset
 from mkdocs_attention.training.decisions import RecallGoal, held_out_confusion
@@ -47,9 +47,10 @@ def make_report(
     goal: RecallGoal | None,
     options: TrainingOptions,
     description: str,
+    counts: Counts | None = None,
 ) -> Report:
-    """`description` is a line on the corpus."""
-    linear, probabilities = run_baselines(dataset, options.seed)
+    """`description` is a line on the corpus. A trainer that has the `counts` saves time."""
+    linear, probabilities = run_baselines(dataset, counts or count_terms(dataset), options.seed)
     baselines = {name: Contender(name, *own) for name, own in probabilities.items()}
     infos = {name: _info(own, dataset, goal, description) for name, own in baselines.items()}
     info = _info(model, dataset, goal, description)

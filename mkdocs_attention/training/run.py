@@ -7,6 +7,7 @@ import torch
 
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.models.lstm.checkpoint import Checkpoint, checkpoint_files
+from mkdocs_attention.training.baselines import count_terms
 from mkdocs_attention.training.batches import Batches
 from mkdocs_attention.training.dataset import Say, make_dataset
 from mkdocs_attention.training.decisions import recall_goal
@@ -14,6 +15,7 @@ from mkdocs_attention.training.embeddings import Pretrained, start_embeddings
 from mkdocs_attention.training.fit import fit, logits
 from mkdocs_attention.training.options import TrainingOptions
 from mkdocs_attention.training.report import Contender, Report, make_report
+from mkdocs_attention.training.votes import count_votes
 
 
 def train_classifier(
@@ -29,7 +31,9 @@ def train_classifier(
     texts = [example.words for example in dataset.train]
     embeddings = start_embeddings(texts, dataset.words_by_record(), pretrained, options.seed)
     vocabulary = embeddings.vocabulary
-    network = fit(dataset, embeddings, options, say)
+    counts = count_terms(dataset)
+    votes = count_votes(dataset, counts, vocabulary, options.group)
+    network = fit(dataset, embeddings, votes, options, say)
     val, test = (
         logits(network, Batches(rows, vocabulary, torch.device("cpu"))).double().softmax(1).numpy()
         for rows in (dataset.val, dataset.test)
@@ -42,6 +46,6 @@ def train_classifier(
     ]
     name = f"LSTM {'with' if options.attention else 'without'} attention"
     model = Contender(name, val, test, cut_short, options.attention, facts)
-    report = make_report(model, dataset, goal, options, description)
+    report = make_report(model, dataset, goal, options, description, counts)
     own = checkpoint_files(Checkpoint(network, vocabulary, read, report.info))
     return replace(report, files=own | report.files)

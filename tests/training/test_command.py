@@ -87,7 +87,7 @@ def test_training_stops_early_on_noise_and_keeps_its_best_epoch(
     said = run_train(write_csv(export, rows), "--out", "mine")
     losses = [float(loss) for loss in re.findall(r"validation loss ([\d.]+)", said)]
     kept = int(re.search(r"Kept epoch (\d+)", said)[1])
-    assert len(losses) == kept + 3 < 30
+    assert len(losses) == kept + 4 < 30
     assert losses[kept - 1] <= min(losses) + 0.002
 
 
@@ -121,7 +121,7 @@ def test_options_reach_the_checkpoint(export, run_train):
     model = load_lstm(Path("mine"))
     assert (model.info.has_attention, model.max_words) == (False, 4)
     assert list(model.info.labels) == ["Exclude", "In"]
-    assert model.network.shape.embedding == 3
+    assert model.network.shape.embedding == 3 + 3  # The vectors, and three votes.
     assert "badger" in model.vocabulary.words
     assert model.info.card.cut_short == len(model.info.splits["test"])
 
