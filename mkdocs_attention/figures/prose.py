@@ -83,7 +83,7 @@ class Prose(Part):
     room: Sequence[float] = ()
     """Where a script changes the marks: each word's largest strength, which a page leaves free."""
     changed: frozenset[int] = frozenset()
-    """The words that differ from another version of the text. They are underlined."""
+    """The words that differ from another version of the text. A line marks them."""
     bare: bool = False
     """Whether a page gets only the text and where its words are, for the script to mark."""
 

@@ -131,6 +131,11 @@ class Subject(ABC):
         """All at once, so only for a few documents."""
         return [case.passage for case in self.cases(self.models[0])]
 
+    @cached_property
+    def readings(self) -> dict[object, Any]:
+        """Those of its versions, which the figure and each of its values ask for."""
+        return {}
+
     @abstractmethod
     def has_target(self, series: Series) -> bool: ...
 

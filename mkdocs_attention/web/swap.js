@@ -142,7 +142,8 @@ function wrap(text, word, start, end) {
   for (const node of nodes) {
     const [left, right, length] = [Math.max(start - at, 0), Math.min(end - at, node.length), node.length];
     at += length;
-    if (start === end && left === right) {
+    // After a space, the gap goes with what follows, which may be on the next line.
+    if (start === end && left === right && !(left === length && /\s$/.test(node.data) && node !== nodes.at(-1))) {
       const [gap, holder] = [slot(), node.parentElement.closest("[data-weight]")];
       if (holder && left === length) holder.after(gap);
       else if (holder && !left) holder.before(gap);

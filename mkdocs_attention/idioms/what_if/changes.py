@@ -36,11 +36,12 @@ class Changes:
         """The swapped words, and the others whose weights moved most."""
         found, words = self._found, self._found.words
         rows: list[tuple[Line, float | None, float | None]] = []
-        for before, after, _ in self._moves[:MOST_LISTED]:
+        for before, after, _ in self._moves:
             old, new = self._original.text[slice(*before)], found.text[slice(*after)]
             weights = _total(self._original, before), _total(found, after)
             if weights != (None, None):
                 rows.append((Line([named(old, "word"), " → ", named(new)]), *weights))
+        rows = sorted(rows, key=lambda row: -abs((row[2] or 0) - (row[1] or 0)))[:MOST_LISTED]
         sizes = {
             at: abs(found.weights[at] - was)
             for at, was in enumerate(self.before)

@@ -28,8 +28,9 @@ class Columns:
         self._fine = [
             own for part in zip(*segments, strict=True) for own in align(self.texts, part)
         ]
-        self.has_differences = any(differs(self.texts, own, 0) for own in self._fine)
-        self.columns = list(self._joined())
+        self.has_differences = any(self._differs(own, 0) for own in self._fine)
+        each = zip(*self._joined(), strict=True)
+        self.columns: list[Column] = list(zip(*map(_signs_held, self.texts, each), strict=True))
 
     @property
     def is_close(self) -> bool:
@@ -53,7 +54,7 @@ class Columns:
         """The units of one text that hold a difference."""
         ends = [end for _, end in self._found[at].spans]
         places = set[int]()
-        for start, end in (own[at] for own in self._fine if differs(self.texts, own, at)):
+        for start, end in (own[at] for own in self._fine if self._differs(own, at)):
             place = bisect_left(ends, start + 1)
             while start < end and place < len(ends) and self._found[at].spans[place][0] < end:
                 places.add(place)
@@ -66,10 +67,16 @@ class Columns:
             [in_page(text, *own[at]) for own in self.columns] for at, text in enumerate(self.texts)
         ]
         differing = [
-            [n for n, own in enumerate(self.columns) if differs(self.texts, own, at)]
+            [n for n, own in enumerate(self.columns) if self._differs(own, at)]
             for at in range(len(self.texts))
         ]
         return {"cells": lengths, "differing": differing}
+
+    def _differs(self, column: Column, at: int) -> bool:
+        """A word is not missing from a text just because the model stopped short of it there."""
+        ends = zip(self.texts, self.extents, column, strict=True)
+        is_past = any(span == (end, end) and end < len(text) for text, (_, end), span in ends)
+        return not is_past and differs(self.texts, column, at)
 
     def _joined(self) -> Iterator[Column]:
         """No line starts at a comma, or within a word; and opposite words keep their order."""
@@ -101,6 +108,18 @@ class Columns:
             if left < start < right:
                 return True
         return False
+
+
+def _signs_held(text: str, spans: Sequence[Span]) -> list[Span]:
+    """A comma stays with its word, though another text has words between them."""
+    held, last = list(spans), 0
+    for at, (start, end) in enumerate(spans):
+        is_loose = start and not text[start - 1].isspace() and not count_words(text[start:end])
+        if start < end and is_loose:
+            held[last : at + 1] = [(held[last][0], end), *[(end, end)] * (at - last)]
+        elif start < end:
+            last = at
+    return held
 
 
 def _read(found: Explanation) -> Span:

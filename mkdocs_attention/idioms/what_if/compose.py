@@ -10,6 +10,7 @@ from mkdocs_attention.figures.parts import Controls, Panels, Part, Stack
 from mkdocs_attention.idioms.base import Chosen
 from mkdocs_attention.idioms.limits import check_marks
 from mkdocs_attention.idioms.subject import Subject
+from mkdocs_attention.idioms.what_if.drawing import Scales
 from mkdocs_attention.idioms.what_if.readings import Versions
 from mkdocs_attention.idioms.what_if.swapping import Swapping
 from mkdocs_attention.idioms.what_if.together import Together
@@ -50,9 +51,10 @@ def versions_of(subject: Subject, idioms: Sequence[Chosen]) -> list[Versions]:
 
 def versions_part(subject: Subject, idioms: Sequence[Chosen], layout: str) -> Part:
     each = versions_of(subject, idioms)
+    scales = Scales(each, layout)
     if subject.aligned:
-        return Together(each[0], idioms, layout).part()
-    drawings = [Swapping(own, idioms, layout) for own in each]
+        return Together(each[0], idioms, layout, scales).part()
+    drawings = [Swapping(own, idioms, layout, scales) for own in each]
     parts = [own.part() for own in drawings]
     cases = [own.versions.readings(own.models[0], subject.targets[0])[0].said for own in drawings]
     if len(parts) == 1:

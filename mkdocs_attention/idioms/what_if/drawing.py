@@ -1,6 +1,6 @@
 """What the two figures of versions share: one scale, and bars for the verdicts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from math import log10
 from typing import Any, cast
@@ -11,25 +11,52 @@ from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import Axis, Bands
 from mkdocs_attention.figures.evidence import EvidenceNote
 from mkdocs_attention.figures.facets import Level, in_turn
-from mkdocs_attention.figures.marks import Bar, Note, Rule
+from mkdocs_attention.figures.marks import Bar, Dot, Note, Rule
 from mkdocs_attention.figures.measure import shorten
 from mkdocs_attention.figures.parts import Data, Line, Panels, Part, Stack
 from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.prose import Prose
-from mkdocs_attention.figures.scale import ScaleOptions, scale_for
+from mkdocs_attention.figures.scale import PER_DOCUMENT, ScaleOptions, scale_for
 from mkdocs_attention.figures.table import Table
 from mkdocs_attention.idioms.base import Chosen, Encoding, Idiom
+from mkdocs_attention.idioms.limits import check_traces
 from mkdocs_attention.idioms.subject import Series
 from mkdocs_attention.idioms.what_if.readings import Reading, Versions
 
 LABEL_ROOM, NUMBER_ROOM = 64, 104
 
 
+class Scales:
+    """A series has one over a document's versions and targets; and over documents, if told so."""
+
+    def __init__(self, each: Sequence[Versions], layout: str) -> None:
+        self._each, self._layout = each, layout
+        self._known: dict[object, Encoding[Any]] = {}
+
+    def encoding(
+        self, idiom: Idiom[Any], options: object, series: Series, versions: Versions
+    ) -> Encoding[Any]:
+        scaling = options if isinstance(options, ScaleOptions) else ScaleOptions()
+        is_own = scaling.domain in PER_DOCUMENT and len(self._each) > 1
+        if (key := (idiom.title, scaling, series, is_own and id(versions))) not in self._known:
+            peers = [
+                cast(Explanation, reading.case)
+                for own in ([versions] if is_own else self._each)
+                for target in own.subject.targets
+                for reading in own.readings(series, target)
+            ]
+            check_traces(peers, 1)
+            scale = replace(scale_for(peers, scaling), own=is_own)
+            self._known[key] = Encoding(options, self._layout, scale, peers)
+        return self._known[key]
+
+
 class VersionsDrawing:
-    def __init__(self, versions: Versions, idioms: Sequence[Chosen], layout: str) -> None:
+    def __init__(
+        self, versions: Versions, idioms: Sequence[Chosen], layout: str, scales: Scales
+    ) -> None:
         self.versions, self.subject = versions, versions.subject
-        self.idioms, self.layout = idioms, layout
-        self._encodings: dict[tuple[str, Series], Encoding[Any]] = {}
+        self.idioms, self.layout, self._scales = idioms, layout, scales
 
     def each_target(self, draw: Callable[[str | None], Part]) -> Part:
         return Panels("target", list(map(draw, self.subject.targets)))
@@ -68,29 +95,19 @@ class VersionsDrawing:
         if not idiom.draw_weights:
             assert idiom.draw_case
             return idiom.draw_case(reading.case)
-        if (key := (idiom.title, series)) not in self._encodings:
-            peers = [own for target in self.subject.targets for own in self.weighed(series, target)]
-            scale = scale_for(
-                peers, options if isinstance(options, ScaleOptions) else ScaleOptions()
-            )
-            scale = replace(scale, own=bool(self.versions.variants) and self.subject.count > 1)
-            self._encodings[key] = Encoding(options, self.layout, scale, peers)
-        return idiom.draw_weights(cast(Explanation, reading.case), self._encodings[key])
+        encoding = self._scales.encoding(idiom, options, series, self.versions)
+        return idiom.draw_weights(cast(Explanation, reading.case), encoding)
 
     def weighed(self, series: Series, target: str | None) -> list[Explanation]:
         return [cast(Explanation, own.case) for own in self.versions.readings(series, target)]
 
-    def evidence(self, names: Sequence[str]) -> Part | None:
-        """Of all the versions at once."""
-
-        def notes(target: str | None) -> Iterator[Part]:
-            for series in self.versions.series:
-                pairs = zip(self.weighed(series, target), names, strict=True)
-                note = EvidenceNote(replace(found, id=name) for found, name in pairs)
-                yield note.part(model=self.subject.whose(series.model))
-
+    def evidence(self, target: str | None, places: Sequence[int]) -> Iterator[Part]:
+        """Of those versions at once."""
         weighs = any(idiom.draw_weights for idiom, _ in self.idioms)
-        return self.each_target(lambda target: Stack(list(notes(target)))) if weighs else None
+        for series in self.versions.series if weighs else ():
+            readings = self.versions.readings(series, target)
+            note = EvidenceNote(cast(Explanation, readings[at].case) for at in places)
+            yield note.part(model=self.subject.whose(series.model))
 
 
 def verdict_bars(
@@ -101,7 +118,7 @@ def verdict_bars(
     if len(values) < len(readings):
         return None
     first = readings[0]
-    is_chance = _measure(first) == "probability"
+    is_chance, is_log = _measure(first) == "probability", bool(first.case.output)
     axis = Axis(0, 1) if is_chance else Axis.around(values)
     if first.case.has_tokens and max(values):  # Most tokens are far from certain.
         axis = Axis(0, min(1.0, 10 ** -int(-log10(max(values)))))
@@ -115,7 +132,13 @@ def verdict_bars(
     title = f"{whose}: " * bool(whose) + _title(readings)
     marks = [
         Bar((axis.low, axis.high), paint="track", thickness=8),
-        Bar(("from", "to"), paint=lambda row: "" if row["range"] else "neutral", thickness=8),
+        # The bar of a logarithm would be the longer, the less likely.
+        Bar(
+            ("from", "to"),
+            paint=lambda row: "" if row["range"] or is_log else "neutral",
+            thickness=8,
+        ),
+        Dot("to", paint=lambda row: "ink" if is_log and not row["range"] else ""),
         Rule(("from", "to"), paint=lambda row: "whisker" if row["range"] else ""),
         Rule(("to", "to"), paint="whisker", reach=6),
         Rule(("from", "from"), paint=lambda row: "whisker" if row["range"] else "", reach=6),
@@ -143,8 +166,7 @@ def _measure(reading: Reading) -> str:
 def _title(readings: Sequence[Reading]) -> str:
     case, name = readings[0].case, readings[0].name or ""
     if case.output:
-        is_same = len({own.case.output and own.case.output.text for own in readings}) == 1
-        return f"Log-probability of {'the same' if is_same else 'the'} output"
+        return "Log-probability of the output below"
     if case.score is not None:
         return "Cosine similarity" if case.task == SIMILARITY else "Score"
     if case.focus and not case.quotes_text:
@@ -158,10 +180,18 @@ def _title(readings: Sequence[Reading]) -> str:
     )
 
 
-def with_prose(part: Part, change: Callable[[Prose], Part]) -> Part:
-    """An idiom's drawing, with its running text changed. Any other stays as it is."""
-    if isinstance(part, Prose):
-        return change(part)
-    if isinstance(part, Stack):
-        return replace(part, parts=[own and with_prose(own, change) for own in part.parts])
+def marked(part: Part, changed: Collection[int]) -> Part:
+    """An idiom's drawing, with those words of its running text marked as changed."""
+
+    def each(parts: Sequence[Part | None]) -> list[Part | None]:
+        return [own and marked(own, changed) for own in parts]
+
+    match part:
+        case Prose() if not part.chances:
+            return replace(part, changed=frozenset(changed))
+        case Stack(redraw=redraw):
+            again = redraw and (lambda chosen: each(redraw(chosen)))
+            return replace(part, parts=each(part.parts), redraw=again)
+        case Data():
+            return replace(part, part=marked(part.part, changed))
     return part

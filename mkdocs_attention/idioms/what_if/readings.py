@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
+from typing import cast
 
 from mkdocs_attention.analyses.predictions.mentions import find_mention, mention_of
 from mkdocs_attention.core.errors import AttentionError, SafeError
@@ -46,7 +47,6 @@ class Versions:
             self.variants = Variants(subject.passages[place], subject.swaps)
             others = (Version(place, edit) for edit in self.variants.edits[1:])
             self._versions = [Version(place), *others]
-        self.readings = cache(self._readings)
 
     def __len__(self) -> int:
         return len(self._versions)
@@ -61,6 +61,12 @@ class Versions:
         for series in self.series:
             for target in self.subject.targets:
                 self.readings(series, target)
+
+    def readings(self, series: Series, target: str | None) -> list[Reading]:
+        known, key = self.subject.readings, (self._versions[0], self._weighs, series, target)
+        if key not in known:
+            known[key] = self._readings(series, target)
+        return cast(list[Reading], known[key])
 
     def _readings(self, series: Series, target: str | None) -> list[Reading]:
         subject, need, first = self.subject, WEIGHTS if self._weighs else CASES, self._versions[0]

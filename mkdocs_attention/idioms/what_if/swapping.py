@@ -1,7 +1,7 @@
 """One document with the variants that a reader can swap it into."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -9,14 +9,14 @@ from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.figures import header, numbers
 from mkdocs_attention.figures.facets import facet, side_by_side
 from mkdocs_attention.figures.parts import Controls, Line, Part, Picker, Stack, Styled, Tabular
-from mkdocs_attention.figures.prose import Prose
 from mkdocs_attention.figures.verdicts import prediction_line
 from mkdocs_attention.figures.versions import Packed
 from mkdocs_attention.idioms import prompted
 from mkdocs_attention.idioms.base import Chosen
+from mkdocs_attention.idioms.registry import IN_TEXT
 from mkdocs_attention.idioms.subject import Series
 from mkdocs_attention.idioms.what_if.changes import Changes, named, slots
-from mkdocs_attention.idioms.what_if.drawing import VersionsDrawing, verdict_bars, with_prose
+from mkdocs_attention.idioms.what_if.drawing import VersionsDrawing, marked, verdict_bars
 from mkdocs_attention.idioms.what_if.variants import Variants
 
 MOST_LISTED, MOST_ON_PAPER = 3, 12
@@ -32,15 +32,14 @@ class Swapping(VersionsDrawing):
     def part(self) -> Part:
         names = [self._variants.names(number)[0] for number in range(len(self.versions))]
         each = [facet({"variant": name}, self._variant(at)) for at, name in enumerate(names)]
-        evidence, pickers = self.evidence(names), list(self._pickers())
-        if not pickers:
-            return Stack([*each, evidence])
+        if not (pickers := list(self._pickers())):
+            return each[0]
 
         def on_paper(chosen: Mapping[str, int]) -> list[Part | None]:
             number = self._variants.number([chosen[own.name] for own in pickers])
-            return [each[number], None if number else self._single_swaps(), evidence]
+            return [each[number], None if number else self._single_swaps()]
 
-        parts = [Controls(pickers), Packed("variant", each), evidence]
+        parts = [Controls(pickers), Packed("variant", each)]
         return Stack(parts, "swapping", redraw=on_paper)
 
     def _pickers(self) -> Iterator[Picker]:
@@ -62,7 +61,7 @@ class Swapping(VersionsDrawing):
 
         def drawn(target: str | None) -> Part:
             body = self.each_idiom(partial(self._idiom, number, target))
-            return Stack([self._header(number, target), *body])
+            return Stack([self._header(number, target), *body, *self.evidence(target, [number])])
 
         return Stack([*prompted.of_document(said, self.idioms), self.each_target(drawn)])
 
@@ -71,7 +70,7 @@ class Swapping(VersionsDrawing):
         case = next(iter(readings.values()))[number].said
         # What is known of a document is not known of its variants.
         case = replace(case, truth=None, reason="", split="") if number else case
-        has_title = case.passage.body_at and all(i.publishes == "text" for i, _ in self.idioms)
+        has_title = case.passage.body_at and any(i.name in IN_TEXT for i, _ in self.idioms)
         shown = replace(case, title="") if has_title else case
         parts = [header.header(shown, with_prediction=len(readings) == 1), self._swaps(number)]
         others = [number] if number else range(1, len(self.versions))
@@ -127,7 +126,7 @@ class Swapping(VersionsDrawing):
         data: dict[str, object] = {"slots": list(slots(found, moves))}
         if number:
             data["was"] = [None if own is None else numbers.weight(own) for own in changes.before]
-            part = with_prose(part, partial(_marked, changed=changes.swapped))
+            part = marked(part, changes.swapped)
         return Stack([part, changes.table() if made and is_last else None], "variant", data)
 
     def _single_swaps(self) -> Part:
@@ -143,7 +142,3 @@ class Swapping(VersionsDrawing):
         left = len(rows) - MOST_ON_PAPER
         more = Line(f"{numbers.counted(left, 'other')} left out.", "note") if left > 0 else None
         return Stack([more, Tabular(headings, rows[:MOST_ON_PAPER])])
-
-
-def _marked(prose: Prose, changed: Sequence[int]) -> Prose:
-    return replace(prose, changed=frozenset(changed))

@@ -15,15 +15,17 @@ from mkdocs_attention.idioms import prompted
 from mkdocs_attention.idioms.base import Chosen
 from mkdocs_attention.idioms.subject import Series
 from mkdocs_attention.idioms.what_if.columns import Columns
-from mkdocs_attention.idioms.what_if.drawing import VersionsDrawing, verdict_bars
+from mkdocs_attention.idioms.what_if.drawing import VersionsDrawing, marked, verdict_bars
 
 
 class Together(VersionsDrawing):
     def part(self) -> Part:
         def drawn(target: str | None) -> Part:
-            return Stack([*self._verdicts(target), *self.each_idiom(partial(self._idiom, target))])
+            body = self.each_idiom(partial(self._idiom, target))
+            evidence = self.evidence(target, range(len(self.versions)))
+            return Stack([*self._verdicts(target), *body, *evidence])
 
-        return Stack([self.each_target(drawn), self.evidence(self._names)])
+        return self.each_target(drawn)
 
     @property
     def _names(self) -> list[str]:
@@ -33,17 +35,15 @@ class Together(VersionsDrawing):
         if self.subject.notice:
             yield Line(f"{self.subject.notice}s", "note")
         for series in self.models:
-            readings, whose = (
-                self.versions.readings(series, target),
-                self.subject.whose(series.model),
-            )
+            readings = self.versions.readings(series, target)
+            whose = self.subject.whose(series.model)
             lines: list[Part | None] = [Line(whose, "heading") if whose else None]
             for name, own in zip(self._names, readings, strict=True):
-                runs: list[str | Styled] = [
-                    Styled(name, "strong"),
-                    " · ",
-                    *(prediction_line(own.said) or Line("")).styled,
-                ]
+                runs: list[str | Styled] = [Styled(name, "strong")]
+                if own.said.id and f"Text {own.said.id}" != name:
+                    runs += [" ", Styled(header.name(own.said, 240), "quiet")]
+                if verdict := prediction_line(own.said):
+                    runs += [" · ", *verdict.styled]
                 if own.said.truth is not None:
                     runs += [Styled(" · Ground truth ", "quiet"), header.truth(own.said)]
                 lines += [Line(runs), *prompted.of_document({series.model: own.said}, self.idioms)]
@@ -65,40 +65,31 @@ class Together(VersionsDrawing):
             level = self.level(chosen[0], series, readings[at], part)
             return facet({"document": ids[at], **level.keys}, part)
 
+        def apart(drawn: Sequence[Part]) -> Part:
+            pairs = zip(self._names, enumerate(drawn), strict=True)
+            return Row([Stack([Line(name, "heading"), keyed(*own)]) for name, own in pairs])
+
+        if not chosen[0].draw_weights:
+            return apart(parts)
+        layout = Columns(self.weighed(series, target))
         texts = [own for part in parts for own in _parts(part) if isinstance(own, Prose)]
-        if len(texts) != len(parts) or any(own.lanes for own in texts):
-            headed = (
-                Stack([Line(n, "heading"), keyed(*own)])
-                for n, own in zip(self._names, enumerate(parts), strict=True)
-            )
-            return Row(list(headed))
-        layout = Columns([own.explanation for own in texts])
-        guides = list(self._guides(parts, texts, layout.is_close))
+        is_plain = len(texts) == len(parts) and not any(own.lanes for own in texts)
         if not layout.is_close:
-            guides.append(Line("These texts share few words, so they are not aligned.", "note"))
-            pairs = zip(self._names, enumerate(texts), strict=True)
-            return Stack(
-                [*guides, Row([Stack([Line(n, "heading"), keyed(*own)]) for n, own in pairs])]
-            )
+            note = Line("These texts share few words, so they are not aligned.", "note")
+            guides = self._guides(parts, texts, is_cut=False) if is_plain else ()
+            return Stack([*guides, note, apart(texts if is_plain else parts)])
+        if not is_plain:
+            return apart([marked(own, layout.changed(at)) for at, own in enumerate(parts)])
         rows = []
         for at, prose in enumerate(texts):
             shown = replace(prose, extent=layout.extents[at], changed=layout.changed(at))
             rows.append(Stack([Line(str(at + 1), "number"), keyed(at, shown)], "version"))
-        guides += self._unread(layout)
-        guides.append(
-            Line(
-                "What differs is underlined."
-                if layout.has_differences
-                else "The words that the model read are the same.",
-                "note",
-            )
-        )
         columns = layout.columns if self.layout != "columns" else ()
-        data = layout.data() if columns else {}
-        return Stack([*guides, Aligned(rows, data=data, columns=columns)])
+        aligned = Aligned(rows, data=layout.data() if columns else {}, columns=columns)
+        return Stack([*self._guides(parts, texts, is_cut=True), self._note(layout), aligned])
 
     def _guides(
-        self, parts: Sequence[Part], texts: Sequence[Prose], is_cut: bool
+        self, parts: Sequence[Part], texts: Sequence[Prose], *, is_cut: bool
     ) -> Iterator[Part]:
         """Legends and notes, each once. One that is true of only some texts says of which."""
         found: list[tuple[Part, list[str]]] = []
@@ -115,7 +106,7 @@ class Together(VersionsDrawing):
             else:
                 yield own
 
-    def _unread(self, layout: Columns) -> Iterator[Line]:
+    def _note(self, layout: Columns) -> Line:
         rests = [
             (t[:start], t[end:])
             for t, (start, end) in zip(layout.texts, layout.extents, strict=True)
@@ -126,10 +117,10 @@ class Together(VersionsDrawing):
             for name, count in zip(self._names, counts, strict=True)
             if count
         ]
-        if said:
-            yield Line(
-                f"Left out, since they have no weights: {numbers.series(said, 'and')}.", "note"
-            )
+        left = f" Left out, as unread: {numbers.series(said, 'and')}." if said else ""
+        if layout.has_differences:
+            return Line(f"A line marks what differs.{left}", "note")
+        return Line(f"The words that the model read are the same.{left}", "note")
 
 
 def _parts(part: Part) -> list[Part]:

@@ -1,14 +1,15 @@
 """Texts word against word in an SVG: their lines take turns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mkdocs_attention.figures.prose import Piece, Prose
 from mkdocs_attention.figures.shapes import Segment
 from mkdocs_attention.figures.versions import Aligned
+from mkdocs_attention.figures.word_marks import TEXT_SIZE
 from mkdocs_attention.render.paper import leaves
 from mkdocs_attention.render.svg.boxes import Box, paragraph
-from mkdocs_attention.render.svg.prose import ProseLayout
+from mkdocs_attention.render.svg.prose import PITCH, ProseLayout
 from mkdocs_attention.render.typesetting.lines import UNBOUNDED, natural_width, set_lines
 from mkdocs_attention.render.typesetting.runs import Fragment, text_level
 
@@ -23,8 +24,13 @@ class _Row(ProseLayout):
         self._base, pieces = base, iter(_cut(prose, [end for _, end in columns]))
         self.cells = [self._fragments(own) for own in pieces]
 
-    def write(self, column: int, left: float, width: float, top: float) -> float:
-        return self._write(set_lines(self.cells[column], width, self._base), left, top)
+    def write(self, cells: Iterable[tuple[int, float, float]], top: float) -> float:
+        """Each cell is a column, its left edge and its width. They share a baseline."""
+        lines = [(set_lines(self.cells[at], width, self._base), left) for at, left, width in cells]
+        drops = [own[0].metrics(TEXT_SIZE, PITCH)[0] if own else 0 for own, _ in lines]
+        pairs = zip(lines, drops, strict=True)
+        ends = (self._write(*own, top + max(drops) - drop) for own, drop in pairs if own[0])
+        return max([top + PITCH, *ends])
 
     def whole(self) -> Box:
         return Box(items=[self._text, self._extras])
@@ -58,7 +64,7 @@ def aligned_box(part: Aligned, width: float) -> Box:
             label = paragraph([Fragment(str(number), 12, paint="quiet")], UNBOUNDED)
             whole.add(label, width - label.width if base else 0, y + 6)
             lefts = ((at, room - x - widths[at] if base else GUTTER + x) for at, x in band)
-            y = max(y + 26, *(row.write(at, left, widths[at], y) for at, left in lefts))
+            y = row.write(((at, left, widths[at]) for at, left in lefts), y)
     whole.height = y
     return whole
 

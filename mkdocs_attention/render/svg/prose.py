@@ -225,7 +225,7 @@ class ProseLayout:
                 x = run.x + run.width - label.width if run.rtl else run.x
                 self._extras.add(label, x, y + 6 + self._bar_room)
             parent = self._words[fragment]
-            under = y + 7 + self._bar_room
+            under = y - 16 if self._bar_room else y + 7
             for left, right in _covered(runs, bare=True) if index in prose.changed else ():
                 self._extras.items.append(Rect(left, under, right - left, 1.5, "ink"))
             marked = [self._leading[index]] if index in self._leading else runs
