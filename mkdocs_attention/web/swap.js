@@ -74,8 +74,7 @@ class Swapping extends View {
 
   /** The figure's other pickers stay as the reader has set them. */
   matchPickers(/** @type {Element} */ before, /** @type {Element} */ next) {
-    const [target] = all(next.closest("figure"), '[data-pick="target"]');
-    for (const panel of target ? all(next, '[data-when^="target:"]') : []) panel.hidden = panel.dataset.when !== `target:${target.selectedIndex}`;
+    showPicked(next, this.root);
     const earlier = all(before, "[data-pick]");
     all(next, "[data-pick]").forEach((picker, at) => {
       const index = earlier[at]?.length === picker.length ? earlier[at].selectedIndex : picker.selectedIndex;
@@ -120,6 +119,15 @@ class Swapping extends View {
     list.onchange = () => setPicker(picker, list.selectedIndex);
     list.onfocus = () => this.fetch();
     return list;
+  }
+}
+
+/** @type {(variant: Element, holder: Element) => void} Its panels follow the pickers around it. */
+function showPicked(variant, holder) {
+  for (const panel of all(variant, "[data-when]")) {
+    const [name, option] = panel.dataset.when.split(":");
+    const picker = all(holder.closest("figure"), `[data-pick="${name}"]`).find((own) => !own.closest(".attention-packed"));
+    if (picker) panel.hidden = picker.selectedIndex !== +option;
   }
 }
 
@@ -175,8 +183,7 @@ export async function everyVariant(holder) {
   const [own, whole] = [swappingOf(holder.parentElement), element("div", {})];
   await own.fetch();
   whole.append(...own.variants.map((_, at) => own.variant(at).cloneNode(true)));
-  const target = all(holder.closest("figure"), '[data-pick="target"]')[0]?.selectedIndex;
-  for (const panel of all(whole, '[data-when^="target:"]')) panel.hidden = panel.dataset.when !== `target:${target}`;
+  showPicked(whole, holder);
   return whole;
 }
 

@@ -193,3 +193,17 @@ def test_the_command_prints_each_version_for_one_target(given):
     alone = explain("demo", "A trial in mice", "occlusion", target=first["target"])
     assert (second["text"], second["weights"]) == (alone.text, approx(alone.weights, abs=1e-4))
     assert CliRunner().invoke(main, command).stdout.count("Prediction") == 2
+
+
+def test_a_word_past_one_text_s_window_is_no_difference(site):
+    words = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+    found = site.figure(text=[words, f"zero {words}"])
+    assert [word.text for word in found.select(".changed")] == ["zero"]
+    assert "2 words of text 1 and 3 words of text 2" in found.text
+
+
+def test_documents_share_a_scale_only_if_told_to(site):
+    keys = {"documents": ["a", "b"], "swap": {"plot": "story"}, "method": "occlusion"}
+    own, shared = (site.figure(**keys, domain=domain) for domain in ("auto", "shared"))
+    assert max(strengths_of(own.select_one(".attention-text"))) == 1
+    assert max(strengths_of(shared.select_one(".attention-text"))) == 0.67

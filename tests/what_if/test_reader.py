@@ -21,7 +21,7 @@ def built(tmp_path_factory):
     weighed = {"method": "occlusion"}
     page = block(id="it", text=TEXT, swap=SWAP, **weighed)
     page += block(id="odd", text="🙂 <b> 好看 $x$ good", swap={"好看": "</script>", "good": ""})
-    many = {"method": ["attention", "occlusion"], "target": "all"}
+    many = {"method": ["attention", "occlusion"], "target": "all", "scale": ["linear", "log"]}
     page += block(id="many", documents=["b", "a"], swap={"plot": "awful plot"}, **many)
     page += block(id="bars", text=TEXT, swap={"good": "awful"}, idiom="probabilities")
     page += block(id="pair", text=[LONG.format("good"), LONG.format("not at awful")], idiom="bar")
@@ -75,15 +75,17 @@ def test_any_text_stays_text_and_a_word_that_is_taken_out_can_come_back(built, v
     expect(text).to_have_text("🙂 <b> </script> $x$ good")
 
 
-def test_documents_methods_and_targets_follow(built, visit):
+def test_documents_methods_targets_and_scales_follow(built, visit):
     page = visit(
-        built.index.as_uri() + "?many.document=a&many.target=good&many.swap-plot=awful+plot"
+        built.index.as_uri()
+        + "?many.document=a&many.target=good&many.scale=log&many.swap-plot=awful+plot"
     )
     shown = page.locator("#many .attention-text:visible")
     expect(shown).to_contain_text(["the awful plot is good"] * 2)
     expect(shown.last.locator("[data-weight]", has_text="awful")).to_have_attribute(
         "data-weight", "-3"
     )
+    assert "log scale" in page.locator("#many").inner_text()
     assert "Ground truth" not in page.locator("#many").inner_text()
 
 
@@ -142,3 +144,13 @@ def test_both_work_in_other_browsers(built, other_browser):
       return [text().textContent, text().querySelector('select').value];
     }"""
     assert page.evaluate(swapped) == ["Awful cast, fine plot, awful fun", "awful"]
+
+
+def test_a_failed_load_says_so_and_can_be_tried_again(built, visit):
+    page = visit(built.index)
+    page.route("**/data.*.js", lambda route: route.abort())
+    page.locator("#it .attention-slot select").first.select_option("awful")
+    expect(page.locator("#it [role=alert]")).to_contain_text("did not load")
+    page.unroute("**/data.*.js")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#it .attention-text")).to_contain_text("Awful cast")

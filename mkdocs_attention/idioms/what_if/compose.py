@@ -7,6 +7,7 @@ from mkdocs_attention.core.text.words import count_words
 from mkdocs_attention.figures import header
 from mkdocs_attention.figures.facets import facet
 from mkdocs_attention.figures.parts import Controls, Panels, Part, Stack
+from mkdocs_attention.idioms import switches
 from mkdocs_attention.idioms.base import Chosen
 from mkdocs_attention.idioms.limits import check_marks
 from mkdocs_attention.idioms.subject import Subject
@@ -35,7 +36,9 @@ def check_versions(subject: Subject, idioms: Sequence[Chosen]) -> None:
             key="swap",
         )
     check_swaps(subject.swaps, subject.passages)
-    copies = len(subject.series) * len(subject.targets) * len(idioms)
+    copies = (
+        len(subject.series) * len(subject.targets) * sum(switches.count(own) for _, own in idioms)
+    )
     for model in subject.models:
         sizes = [len(Variants(own, subject.swaps)) * copies for own in subject.passages]
         if sum(n * len(own.text) for n, own in zip(sizes, subject.passages, strict=True)) > 10**6:
@@ -52,13 +55,14 @@ def versions_of(subject: Subject, idioms: Sequence[Chosen]) -> list[Versions]:
 def versions_part(subject: Subject, idioms: Sequence[Chosen], layout: str) -> Part:
     each = versions_of(subject, idioms)
     scales = Scales(each, layout)
+    pickers = switches.pickers(options for _, options in idioms)
     if subject.aligned:
-        return Together(each[0], idioms, layout, scales).part()
-    drawings = [Swapping(own, idioms, layout, scales) for own in each]
-    parts = [own.part() for own in drawings]
-    cases = [own.versions.readings(own.models[0], subject.targets[0])[0].said for own in drawings]
-    if len(parts) == 1:
-        return facet({"document": cases[0].id}, parts[0])
-    picker = header.document_picker(cases)
-    panels = [facet({"document": id}, part) for id, part in zip(picker.keys, parts, strict=True)]
-    return Stack([Controls([picker]), Panels("document", panels)], "section")
+        whole = Together(each[0], idioms, layout, scales).part()
+    else:
+        drawings = [Swapping(own, idioms, layout, scales) for own in each]
+        cases = [own.original for own in drawings]
+        ids = header.document_keys(cases) if cases[1:] else [cases[0].id]
+        pairs = zip(ids, drawings, strict=True)
+        whole = Panels("document", [facet({"document": id}, own.part()) for id, own in pairs])
+        pickers[:0] = [header.document_picker(cases)] if cases[1:] else []
+    return Stack([Controls(pickers) if pickers else None, whole], "section")

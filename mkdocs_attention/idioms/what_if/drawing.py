@@ -10,7 +10,7 @@ from mkdocs_attention.core.tasks import SIMILARITY
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import Axis, Bands
 from mkdocs_attention.figures.evidence import EvidenceNote
-from mkdocs_attention.figures.facets import Level, in_turn
+from mkdocs_attention.figures.facets import Level, facet, in_turn
 from mkdocs_attention.figures.marks import Bar, Dot, Note, Rule
 from mkdocs_attention.figures.measure import shorten
 from mkdocs_attention.figures.parts import Data, Line, Panels, Part, Stack
@@ -18,6 +18,7 @@ from mkdocs_attention.figures.plot import Plot
 from mkdocs_attention.figures.prose import Prose
 from mkdocs_attention.figures.scale import PER_DOCUMENT, ScaleOptions, scale_for
 from mkdocs_attention.figures.table import Table
+from mkdocs_attention.idioms import switches
 from mkdocs_attention.idioms.base import Chosen, Encoding, Idiom
 from mkdocs_attention.idioms.limits import check_traces
 from mkdocs_attention.idioms.subject import Series
@@ -62,13 +63,12 @@ class VersionsDrawing:
         return Panels("target", list(map(draw, self.subject.targets)))
 
     def each_idiom(self, draw: Callable[[Chosen], Part]) -> list[Part]:
-        is_titled = len(self.idioms) > 1
-        return in_turn(
-            [
-                Level({"panel": own[0].title if is_titled else None}, draw(own), own[0].title)
-                for own in self.idioms
-            ]
-        )
+        def level(idiom: Idiom[Any], options: object) -> Level:
+            keys = {"panel": idiom.title if len(self.idioms) > 1 else None}
+            part = switches.panels(options, keys, lambda own, of: facet(of, draw((idiom, own))))
+            return Level({}, part, idiom.title)
+
+        return in_turn([level(*chosen) for chosen in self.idioms])
 
     def drawn_series(self, idiom: Idiom[Any]) -> Sequence[Series]:
         return self.versions.series if idiom.draw_weights else self.models

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 
-from mkdocs_attention.core.results.explanation import Explanation
+from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.figures import header, numbers
 from mkdocs_attention.figures.facets import facet, side_by_side
 from mkdocs_attention.figures.parts import Controls, Line, Part, Picker, Stack, Styled, Tabular
@@ -28,6 +28,10 @@ class Swapping(VersionsDrawing):
     def _variants(self) -> Variants:
         assert self.versions.variants is not None
         return self.versions.variants
+
+    @property
+    def original(self) -> Case:
+        return self.versions.readings(self.models[0], self.subject.targets[0])[0].said
 
     def part(self) -> Part:
         names = [self._variants.names(number)[0] for number in range(len(self.versions))]
@@ -106,7 +110,7 @@ class Swapping(VersionsDrawing):
             readings = self.versions.readings(series, target)
             part = self.draw(chosen, series, readings[number])
             if idiom.draw_weights:
-                part = self._with_changes(part, series, target, number, chosen is self.idioms[-1])
+                part = self._with_changes(part, series, target, number, idiom is self.idioms[-1][0])
             levels.append(self.level(idiom, series, readings[number], part))
         return side_by_side(levels)
 
