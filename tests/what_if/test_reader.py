@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import serving
 from tests.sites import MATERIAL, Site, block
 from tests.what_if.support import SWAP, TEXT, drawn, grouped, weights
 
@@ -147,10 +148,11 @@ def test_both_work_in_other_browsers(built, other_browser):
 
 
 def test_a_failed_load_says_so_and_can_be_tried_again(built, visit):
-    page = visit(built.index)
-    page.route("**/data.*.js", lambda route: route.abort())
-    page.locator("#it .attention-slot select").first.select_option("awful")
-    expect(page.locator("#it [role=alert]")).to_contain_text("did not load")
-    page.unroute("**/data.*.js")
-    page.get_by_role("button", name="Try again").click()
-    expect(page.locator("#it .attention-text")).to_contain_text("Awful cast")
+    with serving(built.folder) as address:
+        page = visit(address)
+        page.route("**/data.*.js", lambda route: route.abort())
+        page.locator("#it .attention-slot select").first.select_option("awful")
+        expect(page.locator("#it [role=alert]")).to_contain_text("did not load")
+        page.unroute("**/data.*.js")
+        page.get_by_role("button", name="Try again").click()
+        expect(page.locator("#it .attention-text")).to_contain_text("Awful cast")

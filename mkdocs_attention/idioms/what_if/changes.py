@@ -11,6 +11,7 @@ from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.measure import shorten
 from mkdocs_attention.figures.parts import Line, Part, Styled, Tabular
 from mkdocs_attention.figures.versions import in_page
+from mkdocs_attention.idioms.what_if.columns import units_within
 
 MOST_MOVED, MOST_LISTED = 3, 3
 
@@ -18,7 +19,7 @@ MOST_MOVED, MOST_LISTED = 3, 3
 class Changes:
     def __init__(self, original: Explanation, found: Explanation, moves: Sequence[Move]) -> None:
         self._original, self._found, self._moves = original, found, moves
-        self.swapped = [at for move in moves for at in _within(found, move.after)]
+        self.swapped = [at for move in moves for at in units_within(found, move.after)]
         starts, weights = (
             [move.after[1] for move in moves],
             dict(zip(original.spans, original.weights, strict=True)),
@@ -72,14 +73,8 @@ class Changes:
         )
 
 
-def _within(found: Explanation, span: Span) -> list[int]:
-    """The units that share a character with it."""
-    start, end = span
-    return [at for at, own in enumerate(found.spans) if max(own[0], start) < min(own[1], end)]
-
-
 def _total(found: Explanation, span: Span) -> float | None:
-    places = _within(found, span)
+    places = units_within(found, span)
     return fsum(found.weights[at] for at in places) if places else None
 
 
@@ -92,7 +87,7 @@ def slots(found: Explanation, moves: Sequence[Move]) -> Iterator[list[int]]:
     for _, (start, end), picker in moves:
         at = max(bisect_right(starts, start) - 1, 0)
         left, right = found.spans[at]
-        is_read = start == end or _within(found, (start, end))
+        is_read = start == end or units_within(found, (start, end))
         if is_read and not count_words(found.text[right:start] + found.text[end:left]):
             yield [picker, at, in_page(found.text, left, start), in_page(found.text, left, end)]
 

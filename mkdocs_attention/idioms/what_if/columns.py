@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import itemgetter
 
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.text.alignment import Column, align, differs
@@ -52,14 +53,8 @@ class Columns:
 
     def changed(self, at: int) -> frozenset[int]:
         """The units of one text that hold a difference."""
-        ends = [end for _, end in self._found[at].spans]
-        places = set[int]()
-        for start, end in (own[at] for own in self._fine if self._differs(own, at)):
-            place = bisect_left(ends, start + 1)
-            while start < end and place < len(ends) and self._found[at].spans[place][0] < end:
-                places.add(place)
-                place += 1
-        return frozenset(places)
+        spans = (own[at] for own in self._fine if self._differs(own, at))
+        return frozenset(unit for span in spans for unit in units_within(self._found[at], span))
 
     def data(self) -> dict[str, object]:
         """For each text, the length of its stretch of each column; and the columns that differ."""
@@ -108,6 +103,13 @@ class Columns:
             if left < start < right:
                 return True
         return False
+
+
+def units_within(found: Explanation, span: Span) -> range:
+    """Those that share a character with it."""
+    start, end = span
+    first = bisect_left(found.spans, start + 1, key=itemgetter(1))
+    return range(first, bisect_left(found.spans, end, key=itemgetter(0)) if start < end else first)
 
 
 def _signs_held(text: str, spans: Sequence[Span]) -> list[Span]:
