@@ -10,6 +10,7 @@ from math import ceil, floor, log10
 from unicodedata import normalize
 
 from mkdocs_attention.core.errors import SafeError
+from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.text.passage import clean
 from mkdocs_attention.corpus import names
 from mkdocs_attention.corpus.cells import Column, Value
@@ -55,6 +56,18 @@ def slices_by(
     if names.plain(column) in _OF_PROSE or sum(filled) > LONGEST_NAME * len(filled):
         return _by_presence(asked, [not is_missing_text(own, in_citation=True) for own in cells])
     return _by_number(column, cells) or _by_name(column, cells)
+
+
+def slices_without_corpus(asked: str, cases: Iterable[Case]) -> Slices:
+    """By what an imported or explained text itself holds."""
+
+    def document(case: Case) -> Document:
+        body = case.text.removeprefix(case.title)
+        cells = {"reason": case.reason}
+        return Document(case.id, body, case.title, labels=case.truth or (), columns=cells)
+
+    roles = {role: role for role in ("title", "text", "label", "reason")}
+    return slices_by(asked, map(document, cases), list(roles), roles)
 
 
 def _grouped(found: Iterable[Iterable[str]], order: Iterable[str]) -> Members:

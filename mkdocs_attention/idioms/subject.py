@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import product
+from itertools import compress, product
 from typing import Any, NamedTuple, cast
 
 from mkdocs_attention.analyses.base import Analysis
@@ -17,7 +17,7 @@ from mkdocs_attention.core.swaps import Choices
 from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT
 from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.core.text.passage import Passage
-from mkdocs_attention.corpus.slices import Slices
+from mkdocs_attention.corpus.slices import Slices, slices_without_corpus
 from mkdocs_attention.idioms.statistics.agreement import takes_sides
 
 SEEN = ("train", "val")
@@ -219,7 +219,7 @@ class Subject(ABC):
 
     def slices(self, by: str, kept: Iterable[bool]) -> Slices:
         """Those documents that are `kept`, divided by a column of the corpus."""
-        raise SafeError("These documents come from no corpus, so they have no columns.", key="by")
+        return slices_without_corpus(by, compress(self.cases(self.models[0]), kept))
 
     def rationales(self) -> Iterator[Explanation]:
         """What people marked in each document, for an idiom with the key `rationale`."""

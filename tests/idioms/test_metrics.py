@@ -224,6 +224,14 @@ def test_rows_that_flatter_are_a_warning_and_borrowed_splits_are_named(site):
     assert "Left out: 1 document from the training split of 'mine'." in said
 
 
+def test_imported_texts_are_sliced_by_what_they_hold(site):
+    texts = {"a": "Rats", "b": "Mice run far", "c": "Cats sit"}
+    site.imported(*(line(t, id=n, title=t.split()[0], label="yes") for n, t in texts.items()))
+    counts = [row[:2] for row in rows(site.figure(**ALL, by="abstract").table)]
+    assert counts == [["with abstract", "2"], ["no abstract", "1"], ["All documents", "3"]]
+    assert "Choose from 'title', 'text', 'label', 'reason'" in site.error(**ALL, by="year")
+
+
 def test_check_names_the_values_that_slices_publish(review):
     review.configure(block(**ALL, model="eager", by="year"))
     assert "by 'year', for: '2001', '2002', '2003'" in review.command("check").output
