@@ -14,7 +14,7 @@ from typing import Any, cast
 import click
 
 from mkdocs_attention import api
-from mkdocs_attention.cli.common import config_option
+from mkdocs_attention.cli.common import config_option, setting
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.text.words import find_words
@@ -24,7 +24,6 @@ from mkdocs_attention.figures.prompts import Unanswered
 from mkdocs_attention.figures.verdicts import prediction_line, rule, with_probability
 from mkdocs_attention.idioms.what_if.readings import Versions
 from mkdocs_attention.render.words import in_words
-from mkdocs_attention.site.block_text import read_block
 from mkdocs_attention.site.explained import ExplainedTexts
 
 FOR, AGAINST = (245, 140, 30), (70, 150, 235)
@@ -69,7 +68,7 @@ def explain(
             project = site.project
         if model in project.settings.models:
             keys, root = project.settings.models[model].written(), project.root
-    keys |= {"target": target, "method": method} | dict(map(_pair, pairs))
+    keys |= {"target": target, "method": method} | dict(map(setting, pairs))
     given = [_piped() if text == "-" else text for text in texts]
     with chdir(root):
         found = api.explain(keys.pop("source"), given if given[1:] else given[0], **keys)
@@ -111,23 +110,6 @@ def _lossless(line: str) -> str:
     """JSON is read as UTF-8. In any other encoding, only its own escapes mean the same to all."""
     is_utf8 = codecs.lookup(sys.stdout.encoding or "utf-8").name == "utf-8"
     return line if is_utf8 else json.dumps(json.loads(line))
-
-
-def _pair(written: str) -> tuple[str, Any]:
-    name, equals, value = written.partition("=")
-    if not equals or name in ("model", "text"):
-        raise AttentionError(
-            f"--set takes a key and its value, such as unit=token; not '{written}'."
-        )
-    if name in ("labels", "files") or (name == "unit" and value.startswith("[")):
-        written = value if value.startswith("{") else f"[{value.strip('[]')}]"
-        return name, read_block(f"list: {written}").keys["list"]
-    if name == "swap":
-        written = value if value.startswith("{") else f"{{{value}}}"
-        return name, read_block(f"swap: {written}").keys["swap"]
-    if name in ("prompt", "output") and len(value) > 1 and value[0] == value[-1] == '"':
-        return name, read_block(f"text: {value}").keys["text"]  # For its escapes, such as \n.
-    return name, value
 
 
 def coloured(explanation: Explanation) -> str:

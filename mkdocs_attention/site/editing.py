@@ -9,7 +9,6 @@ from mkdocs_attention.engine.portable import portable_model
 from mkdocs_attention.figures.evidence import EvidenceNote
 from mkdocs_attention.figures.legends import quantity
 from mkdocs_attention.figures.parts import Disclosure
-from mkdocs_attention.figures.scale import PER_DOCUMENT, ScaleOptions, scale_for
 from mkdocs_attention.idioms.registry import IN_TEXT
 from mkdocs_attention.idioms.subject import Series, Subject
 from mkdocs_attention.render.html.markup import tag
@@ -54,13 +53,13 @@ class Editor:
 
     def html(self) -> str:
         """The button. web/editor.js makes the rest, at its first press."""
-        info, (_, options) = self._explainer.info, next(iter(self._spec.idioms.values()))
+        info = self._explainer.info
         setup = {
             "labels": info.labels,
             "threshold": info.threshold,
             "positive": info.positive,
             "chunks": self._reads_chunks,
-            "series": [self._series(series, options) for series in self._subject.series],
+            "series": list(map(self._series, self._subject.series)),
         }
         # It shows only where the style sheet, and so the script, has come through.
         button = tag("button", "Edit the text", type="button", class_="attention-edit", hidden=True)
@@ -68,22 +67,13 @@ class Editor:
             "div", button, class_="attention-editor", data_deferred=self._model, data_setup=setup
         )
 
-    def _series(self, series: Series, options: ScaleOptions) -> dict[str, Any]:
+    def _series(self, series: Series) -> dict[str, Any]:
         subject, block = self._subject, self._blocks[series]
-        built = [own for target in subject.targets for own in subject.comparable(series, target)]
-        scale, first = scale_for(built, options), built[0]
+        first = next(iter(subject.comparable(series, subject.targets[0])))
         return {
             "method": series.method,
             "targets": block.targets,
             "against": first.against,
-            "scale": {
-                "signed": scale.signed,
-                "curve": scale.curve,
-                "invert": scale.invert,
-                "own": subject.count > 1 and options.domain in PER_DOCUMENT,
-                "top": 0 if options.domain in PER_DOCUMENT else scale.top,
-                "grows": isinstance(options.domain, str),
-            },
             "quantity": quantity(first, TARGET),
             "evidence": part_html(_meaning(first)),
         }

@@ -149,7 +149,7 @@ def verdict_bars(
         axis,
         Bands("version", pitch=18, middle=9, margin=LABEL_ROOM),
         marks,
-        f"{title}: {'; '.join(f'{name} {said}' for name, _, _, said, _ in table)}",
+        f"{title}: {'; '.join(f'{name}, {said}' for name, _, _, said, _ in table)}",
         right=NUMBER_ROOM,
     )
     if axis.high < 1 and is_chance:
