@@ -23,7 +23,7 @@ COLUMNS = (
 def tiles(sweep: Sweep, whose: str) -> Part:
     own, recall = sweep.own, _recall(sweep)
     saved = sweep.records - own.read
-    owner = shorten(whose, 90, 12) or "the model"
+    owner = shorten(whose, 70, 12) or "the model"
     rule = "Threshold: likeliest class" if own.threshold is None else f"Threshold, {owner}'s own"
     return Stack(
         [
