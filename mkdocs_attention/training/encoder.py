@@ -12,7 +12,9 @@ from mkdocs_attention.core.errors import AttentionError, first_line
 from mkdocs_attention.core.tasks import CLASSIFICATION, GENERATION, TEXT_TO_TEXT
 from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.corpus.document import Document
+from mkdocs_attention.models.checkpoints import read_info
 from mkdocs_attention.models.hub import download
+from mkdocs_attention.models.layout import TRAINING
 from mkdocs_attention.models.memory import require_room
 from mkdocs_attention.models.options import ModelOptions
 from mkdocs_attention.models.transformer.folder import settings_in, task_in
@@ -24,6 +26,7 @@ from mkdocs_attention.models.transformer.loading import (
     silence,
 )
 from mkdocs_attention.models.transformer.model import Transformer, load
+from mkdocs_attention.models.transformer.trained import FORMAT
 
 MOST_TOKENS = 512
 """Unless more words are asked for. Time and memory grow faster than the window does."""
@@ -44,7 +47,11 @@ class Encoder:
         words: int | None,
         device: str,
     ) -> None:
-        folder, self.name = _fetch(base, device)
+        folder, self.name, self.origin = _fetch(base, device)
+        is_ours = (folder / TRAINING).is_file()
+        splits = read_info(folder / TRAINING, FORMAT)[0].splits if is_ours else {}
+        self.seen = set(splits.get("train", ()))
+        """The digests of the rows that the base is known to have been trained on."""
         found = read_pretrained(folder, "AutoModel", CLASSIFICATION)
         network, tokenizer = _with_new_head(found.network, labels, base), found.tokenizer
         require_room(f"Training '{base}'", BYTES_PER_WEIGHT * network.num_parameters(), device)
@@ -59,19 +66,19 @@ class Encoder:
         return self._tokenizer_files | _saved(self.model.network)
 
 
-def _fetch(base: str, device: str) -> tuple[Path, str]:
-    """Its folder, and its name for the card."""
+def _fetch(base: str, device: str) -> tuple[Path, str, str]:
+    """Its folder, its short name, and where it is from, without this machine's paths."""
     if (folder := Path(base).expanduser()).is_dir():
-        name = folder.resolve().name
+        name = origin = folder.resolve().name
     else:
         folder, commit = download(base, None, device=device)
-        name = f"{base} (commit {commit[:7]})"
+        name, origin = base.rpartition("/")[2], f"{base} (commit {commit[:7]})"
     has_decoder = settings_in(folder / "config.json").get("is_encoder_decoder")
     if has_decoder or task_in(folder) in (GENERATION, TEXT_TO_TEXT):
         raise AttentionError(
             f"'{base}' writes text, and --base takes an encoder, such as {EXAMPLES}."
         )
-    return folder, name
+    return folder, name, origin
 
 
 def _with_new_head(encoder: Any, labels: Sequence[str], base: str) -> Any:

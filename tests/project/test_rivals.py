@@ -17,6 +17,7 @@ from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.models.sources import DEMO_FOLDER
 from mkdocs_attention.site.project import Project
 from tests import lexicon, tiny_models
+from tests.language.support import decoder
 from tests.sites import block, line
 
 # Log-odds of `good`, by the lexicon. The nine good ones in val are 3, 2, 2, 1.5, 0.5, 0.5, 0, …
@@ -146,6 +147,19 @@ def test_imported_explanations_take_a_threshold(rival, corpora):
     assert info(rival).threshold == at(-1.5)
     rival.figure(document="r16", expect={"prediction": "good"})
     rival.figure(documents={"split": "test"}, expect=FIVE)
+
+
+@pytest.mark.parametrize("kind", ["prompt", "hypothesis"])
+def test_zero_shot_classifiers_take_a_threshold(rival, kind):
+    if kind == "prompt":
+        source, keys = decoder(), {"prompt": "{text} it is"}
+    else:
+        names = "contradiction", "neutral", "entailment"
+        source, keys = tiny_models.build(rival.root / "nli", labels=names), {"hypothesis": "a {}"}
+    keys |= {"labels": {"bad": "dull", "good": "fun"}}
+    chances = sorted(own.probabilities["good"] for own in explain(source, TEXTS[:9], **keys))
+    found = info(rival, source=str(source), files=None, recall=0.8, **keys)
+    assert found.threshold == pytest.approx(chances[1], rel=2e-4) and found.threshold < chances[1]
 
 
 def test_explain_takes_the_keys(rival, monkeypatch):

@@ -127,6 +127,17 @@ def test_what_cannot_work_is_refused(options, message, tuned, corpus, run_train,
     assert not (tmp_path / "m").exists()
 
 
+def test_a_base_may_not_have_seen_the_held_out_rows(tuned, corpus, run_train, tmp_path):
+    with pytest.raises(AttentionError, match="of the rows that are held out here"):
+        run_train(corpus, "--out", tmp_path / "m", "--base", tuned[0], "--seed", 1)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_a_gpu_trains_what_a_processor_runs(tuned, corpus, run_train, tmp_path):
+    run_train(corpus, "--out", tmp_path, "--base", tuned[0], "--epochs", 1, "--device", "cuda")
+    assert explain(tmp_path, "the cast was fun", "occlusion", device="cpu").top(1) == ["fun"]
+
+
 def test_a_writer_and_a_pickle_are_no_base(corpus, run_train, tmp_path):
     writer = tiny_models.build(tmp_path / "writer", "gpt2", head="CausalLM")
     with pytest.raises(AttentionError, match="takes an encoder"):
