@@ -32,7 +32,9 @@ def prompt_note(info: ModelInfo, model: str = "") -> Part | None:
     summary, printed = f"The prompt{whose}{answers}", prompt.replace("\n", "↵ ")
     if len(printed) > LONGEST_ON_PAPER:
         printed = f"{printed[: LONGEST_ON_PAPER // 2]} … {printed[-LONGEST_ON_PAPER // 2 :]}"
-    return Variants(Disclosure(summary, parts, "Prompt"), Disclosure(f"{summary}: {printed}", []))
+    return Variants(
+        Disclosure(summary, parts, "Prompt"), Disclosure(f"{summary}: {printed}", [], "Prompt")
+    )
 
 
 def hypotheses_note(info: ModelInfo, model: str = "") -> Part:

@@ -13,7 +13,7 @@ from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.text.words import Span, count_words
 from mkdocs_attention.figures.measure import least_width
 from mkdocs_attention.figures.numbers import counted
-from mkdocs_attention.figures.parts import Line, Part, Picture
+from mkdocs_attention.figures.parts import ADDRESS, Line, Part, Picture
 from mkdocs_attention.figures.scale import Scale
 from mkdocs_attention.figures.table import Cell, Table
 from mkdocs_attention.figures.word_marks import Disc, Underbar, WordMark
@@ -86,6 +86,10 @@ class Prose(Part):
     """The words that differ from another version of the text. A line marks them."""
     bare: bool = False
     """Whether a page gets only the text and where its words are, for the script to mark."""
+
+    @property
+    def assets(self) -> Sequence[str]:
+        return [ADDRESS] if self.explanation.without else []
 
     @cached_property
     def words(self) -> list[tuple[int, int, Span]]:

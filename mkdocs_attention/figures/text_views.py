@@ -15,6 +15,7 @@ from mkdocs_attention.figures.prose import Prose, exact
 from mkdocs_attention.figures.scale import ScaleChoices
 from mkdocs_attention.figures.word_marks import Underbar
 
+SCRIPTS = ("text_views.js",)
 RESTYLING = ("idiom", "scale", "invert", "domain")
 """Pickers that only draw the same weights another way. With no script, just their first shows."""
 MOST_UNSCRIPTED = 600
@@ -110,7 +111,8 @@ class _Packing:
         for shared in (id(found), words):
             self._earlier.setdefault(shared, (at, prose))
         if sight <= self._marked:
-            return replace(view, data={**view.data, "marks": _differences(prose, None)})
+            data = {**view.data, "marks": _differences(prose, None)}
+            return replace(view, data=data, needs=SCRIPTS)
         marks = _differences(prose, like) | ({"like": at - place} if like else {})
         instead = Line("It takes JavaScript to draw this view.", "unscripted")
         if not like or like.explanation is not found:
@@ -121,7 +123,7 @@ class _Packing:
         notes = [own for own in view.parts if not isinstance(own, Legend | Prose)]
         text = None if like else replace(prose, bare=True)
         parts = [*notes, instead if sight < Sight.PICKED else None, text]
-        return Variants(Stack(parts, data={**view.data, "marks": marks}), view)
+        return Variants(Stack(parts, data={**view.data, "marks": marks}, needs=SCRIPTS), view)
 
 
 def _differences(prose: Prose, like: Prose | None) -> dict[str, object]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from mkdocs_attention.figures import parts
 from mkdocs_attention.figures.parts import Line, Part, Stack, children
-from mkdocs_attention.figures.prose import Prose
 
 _GUIDING = ("note", "warning", "readout")
 _SMALL = (parts.SmallPrint, parts.Disclosure, parts.Aside)
@@ -18,8 +17,6 @@ def in_order(stack: Stack, within: Iterable[Part | None]) -> list[Part]:
     while end and _is_guide(found[end - 1]):
         end -= 1
     if end == len(found) or isinstance(stack, parts.Row):
-        return found
-    if end and isinstance(found[0], Prose):  # Scripts find the text there, and its readout next.
         return found
     first = next((at for at in range(end) if _has_picture(found[at])), end)
     guides = [own for own in found[end:] if not isinstance(own, _SMALL)]

@@ -46,6 +46,10 @@ class Remark:
     """The models or methods that it speaks of, unless that is all of them."""
 
     @property
+    def topic(self) -> str:
+        return self.part.topic if isinstance(self.part, Disclosure) else ""
+
+    @property
     def is_shown(self) -> bool:
         return any(place.is_shown for place in self.places)
 
@@ -66,8 +70,8 @@ class Remarks:
         self._series: set[str] = set()
 
     def __iter__(self) -> Iterator[Remark]:
-        """Those with a summary come first, since they name the method."""
-        for own in sorted(self._found.values(), key=lambda own: isinstance(own.part, SmallPrint)):
+        """Those with a topic come first, since they name the method."""
+        for own in sorted(self._found.values(), key=lambda own: not own.topic):
             series = dict.fromkeys(place.series for place in own.places)
             is_general = "" in series or self._series <= series.keys()
             yield own if is_general else replace(own, whose=", ".join(series))

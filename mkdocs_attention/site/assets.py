@@ -8,8 +8,6 @@ from mkdocs_attention.render.html.markup import tag
 
 ASSETS = Path(__file__).parent.parent / "web"
 BASE_ASSETS = ("attention.css", "attention.js")
-OUTPUT_ASSETS = ("output.css", "output.js")
-"""For running text that has a written output."""
 EDITOR_ASSETS = ("editable.css", "editable.js", "editor.js")
 _SHEETS = {"attention.css": ("palette.css", "attention.css", "prose.css", "scrolling.css")}
 """Those that are served as one file."""

@@ -20,7 +20,7 @@ from mkdocs_attention.render.paper import on_paper, paper
 from mkdocs_attention.render.small_print import Remark, Remarks
 from mkdocs_attention.render.views import Picks
 from mkdocs_attention.render.width import DEFAULT_WIDTH, Width
-from mkdocs_attention.site.assets import BASE_ASSETS, EDITOR_ASSETS, OUTPUT_ASSETS
+from mkdocs_attention.site.assets import BASE_ASSETS, EDITOR_ASSETS
 from mkdocs_attention.site.facts import FigureFacts
 from mkdocs_attention.site.spec import Spec
 from mkdocs_attention.site.subject import BlockSubject
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 FORMATS = ("svg", "pdf", "png", "csv")
 NO_MATHS = "tex2jax_ignore mathjax_ignore"
 """Keeps MathJax off the text that scripts write later, and off that of pickers."""
-_SETTABLE = re.compile(" data-(?:pick|without)=")
 
 
 @dataclass(frozen=True)
@@ -99,17 +98,13 @@ class Drawing:
         idioms = (idiom.drawing(self.subject) for idiom, _ in self.spec.idioms.values())
         extra = [name for idiom in idioms for name in idiom.assets]
         extra += assets_within(self._on_page[0])
-        if ' class="attention-written"' in self.body:
-            extra += OUTPUT_ASSETS
-        if " data-marks=" in self.body:
-            extra.append("text_views.js")
         if self.subject.has_versions:
             extra += ["what_if.css", "swap.js" if self.subject.swaps else "aligned.js"]
         if self.spec.keys.wide:
             extra.append("wide.css")
         if self.editor:
             extra += EDITOR_ASSETS
-        if any(name.endswith(".js") for name in extra) or _SETTABLE.search(self.body):
+        if any(name.endswith(".js") for name in extra):
             extra.insert(0, ADDRESS)
         needed = (name for name in extra if not (self.is_fixed and name.endswith(".js")))
         download = ["download.js"] if self.download else []

@@ -7,9 +7,9 @@ from typing import Any
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.engine.batch import BATCH
 from mkdocs_attention.engine.engine import ModelExplainer
+from mkdocs_attention.figures.parts import Part, Stack
 from mkdocs_attention.idioms.compose import fetch_all
 from mkdocs_attention.idioms.subject import CASES, COMPARABLE_WEIGHTS, Subject
-from mkdocs_attention.site.assets import BASE_ASSETS
 from mkdocs_attention.site.drawing import BlockDrawing
 from mkdocs_attention.site.facts import FigureFacts
 
@@ -37,9 +37,9 @@ class _Planned(BlockDrawing):
     def html(self, caption: str = "", anchor: str | None = None) -> str:
         return ""
 
-    @cached_property
-    def assets(self) -> tuple[str, ...]:
-        return BASE_ASSETS  # Only its markup would tell the others.
+    @property
+    def part(self) -> Part:
+        return Stack([])
 
     @cached_property
     def facts(self) -> FigureFacts:

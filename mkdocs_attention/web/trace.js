@@ -124,6 +124,10 @@ function trace(source, parent) {
     const stroke = paint("stroke", style[`border${side}Color`]);
     if (parseFloat(style[`border${side}Width`])) make(parent, "line", { x1: x, x2: right, y1: level, y2: level, ...stroke });
   }
+  for (const box of source.matches(".changed") ? source.getClientRects() : []) {
+    const level = style.textDecorationLine === "overline" ? box.top : box.bottom + 2;
+    make(parent, "line", { x1: box.left, x2: box.right, y1: level, y2: level, "stroke-width": 1.5, ...paint("stroke", style.color) });
+  }
   for (const child of source.childNodes) {
     if (child.nodeType === Node.TEXT_NODE) traceText(child, parent, style);
     else if (child.nodeType === Node.ELEMENT_NODE) trace(child, parent);

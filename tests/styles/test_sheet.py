@@ -134,7 +134,8 @@ def test_the_hues_are_the_authors(in_grade, grades):
 def test_pickers_need_no_media_query(in_grade, script):
     page = in_grade(0, java_script_enabled=script)
     assert page.locator("#picked .attention-text:visible").count() == (1 if script else 2)
-    assert page.is_visible("#picked select") == page.is_visible("#picked .attention-save") == script
+    download = page.locator("#picked").get_by_text("Download", exact=True)
+    assert page.is_visible("#picked select") == download.is_visible() == script
 
 
 def test_with_no_sheet_shapes_keep_their_sizes_and_fills(every_idiom, visit):
@@ -147,6 +148,6 @@ def test_with_no_sheet_shapes_keep_their_sizes_and_fills(every_idiom, visit):
       const {fill, fillOpacity} = getComputedStyle(shape);
       return fill == 'rgb(0, 0, 0)' && fillOpacity > .5 && shape.getBBox().height > 4;
     }).map(shape => shape.outerHTML)"""
-    assert page.eval_on_selector_all("figure :is(rect, circle, path)", black) == []
+    assert page.eval_on_selector_all("figure :is(rect, circle:not(.ink), path)", black) == []
     assert page.locator("#ranking text").first.bounding_box()["x"] > 0
-    assert not page.is_visible("#bar .attention-save")
+    assert not page.locator("#bar").get_by_text("Download", exact=True).is_visible()

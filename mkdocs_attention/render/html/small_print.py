@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from mkdocs_attention.figures.parts import Disclosure, Line, Listing
+from mkdocs_attention.figures.parts import Line, Listing
 from mkdocs_attention.render.html.markup import literal, tag
 from mkdocs_attention.render.html.parts import part_html, remark_html
 from mkdocs_attention.render.small_print import Remark
 
-NOTES = "Notes"
+MOST_LETTERS = 20
+"""Of the topics that the line names, so that its end still shows on a phone."""
 _BUTTONS = (
     '<button type="button" data-save="svg">Figure (SVG)</button>'
     '<button type="button" data-save="csv">Numbers (CSV)</button>'
@@ -18,8 +19,11 @@ def small_print_html(
     remarks: Sequence[Remark], block: str | None, *, download: bool, follows: bool, classes: str
 ) -> str:
     """If it `follows` the figure, web/small_print.js keeps to the remarks of the view in sight."""
-    named = (own.part.topic if isinstance(own.part, Disclosure) else "" for own in remarks)
-    topics = sorted(dict.fromkeys(name or NOTES for name in named), key=NOTES.__eq__)
+    topics = list(dict.fromkeys(own.topic for own in remarks if own.topic))
+    if len(topics) > 1 and len("".join(topics)) > MOST_LETTERS:
+        topics = ["Methods"]
+    if not all(own.topic for own in remarks):
+        topics.append("Notes")
     varies = follows and not all(own.is_shown for own in remarks)
     content = "".join(_remark(own, follows, varies) for own in remarks if follows or own.is_shown)
     content = content and tag("div", content, class_="attention-remarks")
