@@ -167,14 +167,15 @@ class Prose(Part):
         """
         text, weights, found = self.explanation.text, self.explanation.weights, {}
         is_bar = isinstance(self.mark, Underbar) and self.layout != "columns"
-        if not (is_bar or isinstance(self.mark, Disc)) or self.bare or self.room or self.chances:
+        if not (is_bar or isinstance(self.mark, Disc)) or self.bare or self.chances:
             return {}
         ends = [*(start for _, _, (start, _) in self.words[1:]), self.tail[1]]
         for (gap, index, (start, end)), following in zip(self.words, ends, strict=False):
             if not (text[end:following][:1] if is_bar else text[gap:start][-1:]).strip():
                 continue
             word = text[start:end]
-            if is_bar and self.overhang(word, self.scale(weights[index])) <= 0:
+            strength = self.room[index] if self.room else self.scale(weights[index])
+            if is_bar and self.overhang(word, strength) <= 0:
                 continue
             own = self.base_direction and direction(word)
             if own not in ("", self.base_direction) or index in self.focused:
@@ -206,7 +207,8 @@ class Prose(Part):
             return Line(f"The weights are for the window that holds the box; {rest}.", "note")
         if self.hides_unread:
             return Line(f"{words} that the model did not read are left out.", "note")
-        return Line(f"The model did not read the {words} in italics.", "note")
+        which = f"another {words}" if self.unread > MOST_UNFOLDED else f"the {words} in italics"
+        return Line(f"The model did not read {which}.", "note")
 
     def between(self, start: int, end: int) -> Iterator[Piece]:
         """Cut at the end of the title and of a pair's first segment, where lines break."""

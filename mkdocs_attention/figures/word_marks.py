@@ -71,6 +71,6 @@ class Disc(WordMark):
         return 1.4 * sqrt(strength)
 
     def swatch(self, weight: float, strength: float, signed: bool) -> Picture:
-        size = round(self.diameter(strength) * TEXT_SIZE, 2)
+        size = 2 * round(self.diameter(strength) * TEXT_SIZE / 2, 1)
         disc = Circle(size / 2, size / 2, size / 2, sign_paint(weight, "mark"))
         return Picture([disc], size, size)

@@ -89,6 +89,7 @@ export function drawProse(prose) {
   }
   markWords(drawn, words, weights, mark, prose.scale);
   const count = counted(unread, "word");
-  const note = hidesUnread ? `${count} that the model did not read are left out.` : `The model did not read the ${count} in italics.`;
+  const which = unread > MOST_UNFOLDED ? `another ${count}` : `the ${count} in italics`;
+  const note = hidesUnread ? `${count} that the model did not read are left out.` : `The model did not read ${which}.`;
   return { drawn, words, note: unread ? note : "" };
 }

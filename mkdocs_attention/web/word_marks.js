@@ -50,9 +50,8 @@ function swatch({ name, bar }, value, strength, signed) {
     holder.append(picture(rect(0, 0, share(1), 5, paint("mark")), 5, inEms(bar * strength)));
     return holder;
   }
-  const size = round(diameter(strength) * TEXT_SIZE, 2);
-  const radius = round(size / 2, 2);
-  return picture(svgElement("circle", { cx: radius, cy: radius, r: radius, class: paint("mark") }), size, size);
+  const radius = round((diameter(strength) * TEXT_SIZE) / 2, 1);
+  return picture(svgElement("circle", { cx: radius, cy: radius, r: radius, class: paint("mark") }), 2 * radius, 2 * radius);
 }
 
 /** @type {(title: string, mark: Mark, scale: import("./scale.js").Scale) => HTMLElement} */

@@ -14,6 +14,7 @@ from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.figures.scale import CURVES, Scale
 from tests.pages.checks import saved
 from tests.sites import block, line, parse
+from tests.written.support import traced
 
 SIGNS = 'a: (b), "c" [d]; e! „f“ «g». ¿h? i/j k… ‘l’'
 GAPS = """text => {
@@ -46,6 +47,15 @@ def test_punctuation_stays_with_its_word_and_marks_stay_apart(site, visit, idiom
     marks = page.locator("[data-weight] :is(rect, circle)").evaluate_all(BOXES)
     assert len(marks) == 13
     assert all(one["right"] <= other["left"] + 1 for one, other in pairwise(marks))
+
+
+@pytest.mark.parametrize("idiom", ["bar", "circle"])
+def test_punctuation_stays_with_a_word_whose_mark_follows_an_output(visit, tmp_path, idiom):
+    figure(traced(f"{SIGNS} longest"), idiom=idiom).save(tmp_path / "figure.html")
+    page = visit(tmp_path / "figure.html", 2400)
+    page.locator("[data-output] [data-tip]").nth(2).hover()
+    gaps = page.locator(".attention-text:not([data-output])").evaluate(GAPS)
+    assert {pair for pair, gap in gaps if gap > 1.5 and " " not in pair} <= {"/j"}
 
 
 @pytest.mark.parametrize("layout", ["flow", "fixed"])
@@ -91,6 +101,13 @@ def test_the_title_shows_once_in_every_view(site, visit):
         shown = page.locator("#both [data-when='document:0']").inner_text()
         assert " ".join(shown.split()).count("A good film") == 1
     assert page.locator("#rank .attention-title").text_content() == "A good film"
+
+
+def test_a_title_stands_apart_and_can_be_found_with_what_follows(site, visit):
+    page = visit(site.build(block(document="a")).index, 200)
+    tops = sorted({box["top"] for box in page.locator("[data-weight]").evaluate_all(BOXES)})
+    assert tops[1] - tops[0] >= tops[2] - tops[1] + 6
+    assert page.evaluate("find('The cast is')")
 
 
 def test_a_legend_has_round_ticks_that_span_most_of_the_scale():

@@ -137,8 +137,8 @@ def _words(prose: Prose) -> Iterator[str]:
         content = word if word.isalnum() else literal(word)
         if prose.bare:
             # The script takes a run of plain letters and digits for a word, with no tag to say so.
-            is_plain = word.isascii() and word.isalnum() and not text[start - 1 : start].isalnum()
-            yield word if is_plain else tag("b", content, class_="phrase" in names and "phrase")
+            is_run = word.isascii() and word.isalnum() and not text[start - 1 : start].isalnum()
+            yield word if is_run else tag("b", content, class_="phrase" in names and "phrase")
             continue
         if index < len(weights):
             weight, strength = weights[index], prose.scale(weights[index])
@@ -154,11 +154,11 @@ def _words(prose: Prose) -> Iterator[str]:
             label = shorten(visible(word), 300, 12)
             given += attributes({"data_tip": label, "data_blank": word.isspace() and label})
         markup = f'<span{given} class="{names}">{shape}{content}</span>'
-        if index in held:
-            signs = literal(held[index])
-            name = _room(prose, word + held[index], strength) if bar else f" {names.split()[0]}"
-            both = markup + signs if bar else signs + markup
-            markup = f'<span class="attention-held{name}">{both}</span>'
+        if signs := held.get(index, ""):
+            markup = markup + literal(signs) if bar else literal(signs) + markup
+        if signs and not prose.room:
+            name = _room(prose, word + signs, strength) if bar else f" {names.split()[0]}"
+            markup = f'<span class="attention-held{name}">{markup}</span>'
         if prose.chances:
             # As ruby, which a copy of the text leaves out. A long unit has its number after it.
             is_inline = bool(is_long) or prose.explanation.unit == "sentence"
@@ -171,7 +171,8 @@ def _words(prose: Prose) -> Iterator[str]:
             if prose.room:
                 is_plain = prose.chances and isinstance(mark, FontSize)
                 most = max(prose.room[index], PLAIN_SIZE if is_plain else 0)
-                around += [classes.strength(most), _room(prose, word, most).strip()]
+                around += [classes.strength(most), _room(prose, word + signs, most).strip()]
+                around.append(signs and "attention-held")
             markup = tag("span", markup, class_=" ".join(name for name in around if name))
         yield markup + "<br>" * word.count("\n") if prose.chances and word.isspace() else markup
 
