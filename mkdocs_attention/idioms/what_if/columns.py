@@ -127,7 +127,9 @@ def _signs_held(text: str, spans: Sequence[Span]) -> list[Span]:
 def _read(found: Explanation) -> Span:
     start, end = found.spans[0][0], found.spans[-1][1]
     before, after = count_words(found.text[:start]), count_words(found.text, end)
-    return start if before else 0, end if after else len(found.text)
+    # A model may pass over a word or two, such as an emoji, in which the texts differ.
+    most = 0 if found.cut_short else FEW_WORDS
+    return start if before > most else 0, end if after > most else len(found.text)
 
 
 def _cuts(found: Explanation, extent: Span) -> list[int]:
