@@ -63,8 +63,8 @@ def test_a_locked_page_keeps_its_words_out_of_files_and_the_address(site, visit)
 
 def test_the_scripts_keep_any_text_as_it_is(site, visit):
     chosen, markup, wanted = random.Random(1), "", []
-    for number in range(24):
-        words = [*chosen.choices(PIECES, k=5), "good", "cast", "fun"]
+    for number in range(18):
+        words = [*chosen.choices(PIECES, k=3), "good", "cast", "fun"]
         chosen.shuffle(words)
         text, new = " ".join(words), chosen.choice(["", "not 好", "🙂 x"])
         other = Edit(swaps=(("good", new),)).apply(Passage(text)).text

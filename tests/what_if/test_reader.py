@@ -41,7 +41,7 @@ def test_the_keyboard_swaps_in_place_and_the_address_keeps_it(built, visit):
     expect(text).to_have_text("Awful cast, fine plot, awful fun")
     expect(figure.get_by_role("status")).to_contain_text("Swapped good for awful")
     expect(
-        figure.get_by_role("row", name="Good → Awful 2.00 −3.00 −5.00", exact=True)
+        figure.get_by_role("row", name="Good → Awful (sum of 2) 4.00 −6.00 −10.00", exact=True)
     ).to_be_visible()
     page.keyboard.press("Tab")
     page.keyboard.press("ArrowDown")

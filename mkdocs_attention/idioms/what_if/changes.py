@@ -37,11 +37,13 @@ class Changes:
         """The swapped words, and the others whose weights moved most."""
         found, words = self._found, self._found.words
         rows: list[tuple[Line, float | None, float | None]] = []
-        for before, after, _ in self._moves:
-            old, new = self._original.text[slice(*before)], found.text[slice(*after)]
-            weights = _total(self._original, before), _total(found, after)
-            if weights != (None, None):
-                rows.append((Line([named(old, "word"), " → ", named(new)]), *weights))
+        for swap in dict.fromkeys(move.swap for move in self._moves):
+            before, after, _ = zip(*(own for own in self._moves if own.swap == swap), strict=True)
+            old, new = self._original.text[slice(*before[0])], found.text[slice(*after[0])]
+            times = f" (sum of {len(before):,})" if before[1:] else ""
+            name = Line([named(old, "word"), " → ", named(new), times])
+            if (weights := (_total(self._original, before), _total(found, after))) != (None, None):
+                rows.append((name, *weights))
         rows = sorted(rows, key=lambda row: -abs((row[2] or 0) - (row[1] or 0)))[:MOST_LISTED]
         sizes = {
             at: abs(found.weights[at] - was)
@@ -73,8 +75,8 @@ class Changes:
         )
 
 
-def _total(found: Explanation, span: Span) -> float | None:
-    places = units_within(found, span)
+def _total(found: Explanation, spans: Sequence[Span]) -> float | None:
+    places = {at for span in spans for at in units_within(found, span)}
     return fsum(found.weights[at] for at in places) if places else None
 
 
