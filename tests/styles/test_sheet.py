@@ -148,6 +148,7 @@ def test_with_no_sheet_shapes_keep_their_sizes_and_fills(every_idiom, visit):
       const {fill, fillOpacity} = getComputedStyle(shape);
       return fill == 'rgb(0, 0, 0)' && fillOpacity > .5 && shape.getBBox().height > 4;
     }).map(shape => shape.outerHTML)"""
-    assert page.eval_on_selector_all("figure :is(rect, circle:not(.ink), path)", black) == []
+    areas = "figure :is(rect, circle:not(.ink), path:not(.whisker, .curve))"  # Ink is black.
+    assert page.eval_on_selector_all(areas, black) == []
     assert page.locator("#ranking text").first.bounding_box()["x"] > 0
     assert not page.locator("#bar").get_by_text("Download", exact=True).is_visible()

@@ -39,7 +39,7 @@ def part_html(part: Part, numbers: bool = False) -> str:
                 "div", pinned_html(part), class_="attention-pinned", **keyboard_stop("cells")
             )
         case parts.Controls():
-            labels = "".join(_picker(picker, numbers) for picker in part.pickers)
+            labels = "".join(map(_picker, part.pickers))
             return labels and tag("div", labels, class_="attention-controls")
         case Packed():
             return packed_html([part_html(own, numbers) for own in part.parts])
@@ -145,13 +145,13 @@ def _tabular(tabular: parts.Tabular) -> str:
     return tag("table", table, class_="attention-table")
 
 
-def _picker(picker: parts.Picker, numbers: bool) -> str:
+def _picker(picker: parts.Picker) -> str:
     options = "".join(
         tag("option", escape(option), selected=index == picker.chosen)
         for index, option in enumerate(picker.options)
     )
     note = "number" if picker.numbered else None if picker.evident else "option"
-    given = {"data_keys": list(picker.keys) or None, "data_note": note if numbers else None}
+    given = {"data_keys": list(picker.keys) or None, "data_note": note}
     select = tag("select", options, data_pick=picker.name, autocomplete="off", **given)
     role = "attention-document" if picker.name == "document" else None
     place = f"{picker.chosen + 1} of {len(picker.options)}" if picker.numbered else None
