@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from math import ceil, floor, isfinite, log10
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def weight(value: float, digits: int = 3) -> str:
@@ -32,7 +32,7 @@ def chance(value: float) -> str:
     digits, _, power = f"{value * 100:.1e}".partition("e")
     if int(power) >= -4:
         return f"{value * 100:.{1 - int(power)}f}%"
-    return f"{digits}×10{str(int(power) - 2).translate(_RAISED)}"
+    return f"{digits}×10{str(int(power) - 2).translate(RAISED)}"
 
 
 def ratio(value: float) -> str:
@@ -55,7 +55,7 @@ def column(values: Iterable[float], digits: int = 3) -> Callable[[float], str]:
     power = int(f"{largest:.{digits - 1}e}".partition("e")[2])
     if -6 < power < 9:
         return lambda value: score(value, max(digits - 1 - power, 0))
-    unit = f"×10{str(power).translate(_RAISED)}"
+    unit = f"×10{str(power).translate(RAISED)}"
     return lambda value: score(value / 10.0**power, digits - 1) + unit
 
 

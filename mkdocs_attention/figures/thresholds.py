@@ -4,7 +4,7 @@ from decimal import Decimal
 from math import ceil, log10
 from typing import Self
 
-from mkdocs_attention.figures.numbers import _RAISED
+from mkdocs_attention.figures.numbers import RAISED
 
 MOST_PLACES = 14
 """Of a percentage. A float near 1 has no more."""
@@ -33,7 +33,7 @@ def exact_text(threshold: float, fewest: int = 1) -> str:
     gap = min(exact, 1 - exact)
     if 0 < gap < TINY and (gap == exact or not fewest):
         digits, _, power = f"{gap.normalize():e}".partition("e")
-        small = f"{digits}×10{power.translate(_RAISED)}".removeprefix("1×")
+        small = f"{digits}×10{power.translate(RAISED)}".removeprefix("1×")
         return small if gap == exact else f"1−{small}"
     return f"{exact:.{max(-int(exact.normalize().as_tuple().exponent) - 2, fewest)}%}"
 
