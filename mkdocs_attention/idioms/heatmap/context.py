@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import floor, log10
 from statistics import fmean
 
 from mkdocs_attention.core.results.explanation import Explanation
@@ -39,9 +40,12 @@ class Excerpts:
         centres = {index for index in cells if index >= 0}
         near = {centre + step for centre in centres for step in range(-REACH, REACH + 1)}
         kept = {index: at for at, index in enumerate(sorted(near & set(range(len(words)))))}
+        # A chart prints three digits of its largest weight, which is at least its cell's.
+        least = min((abs(weights[at]) for at in centres), default=0)
+        places = 2 - floor(log10(least)) if least else 12
         return cls(
             [shorten(words[index], LABEL_WIDTH, LABEL_SIZE) for index in kept],
-            [weights[at] if at in centres else float(f"{weights[at]:.3g}") for at in kept],
+            [weights[at] if at in centres else round(weights[at], places) for at in kept],
             [kept.get(index, index) for index in cells],
         )
 

@@ -147,7 +147,7 @@ def _tile(picture: Image.Image, title: Styled, label: str, cells: Sequence[Group
         return Picture([heading, bitmap, *cells], TOP + height + 6, room, label=label)
 
     # WebP is a third of the size, but not every reader of SVG files knows it.
-    return Variants(saved("webp", 72), saved("jpeg", 82))
+    return Variants(saved("webp", 60), saved("jpeg", 82))
 
 
 def _pointable(

@@ -65,7 +65,8 @@ class LinkMarks:
     @property
     def shading(self) -> dict[str, object]:
         """The part of `data` that depends on the scale."""
-        return {"cellLevels": self._cell_levels, "lineLevels": self._line_levels}
+        lines = {"lineLevels": self._line_levels} if self.changes else {}
+        return {"cellLevels": self._cell_levels} | lines
 
     @property
     def sink_share(self) -> str:
