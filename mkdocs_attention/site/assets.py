@@ -17,6 +17,7 @@ _FETCHED_BY = {"editor": "editable"}
 """A script that another fetches need not bring that one's modules again."""
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|class|const) (\w+))", re.MULTILINE)
+_INDENT = re.compile("^ +", re.MULTILINE)
 _COMMENT = re.compile(r"^ *(//.*|/\*\*(?s:.*?)\*/)\n", re.MULTILINE)
 # A page that decrypts itself with document.write() keeps its globals, and loses its listeners.
 _BUNDLE = """(() => {{
@@ -55,6 +56,7 @@ def _modules(name: str) -> dict[str, str]:
     for imported in (*_WITH.get(name, ()), *(own for _, own in _IMPORT.findall(source))):
         found |= _modules(imported)
     body = _EXPORT.sub(r"\1", _IMPORT.sub(r"const \1 = modules.\2;", source))
+    body = _INDENT.sub("", body)
     exports = ", ".join(exported for _, exported in _EXPORT.findall(source))
     return found | {name: f"modules.{name} ??= (() => {{\n{body}return {{ {exports} }};\n}})();\n"}
 
