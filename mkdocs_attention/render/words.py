@@ -6,15 +6,20 @@ from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.legends import quantity
 from mkdocs_attention.figures.parts import Line, Part, Picture, Pinned, Stack, Tabular
 from mkdocs_attention.figures.prose import Prose, visible
-from mkdocs_attention.render.paper import on_paper
+from mkdocs_attention.render.paper import leaves, on_paper
 
 RANKED = 10
 _ONE_LINE = dict.fromkeys(range(32), " ")
 
 
 def in_words(part: Part) -> list[str]:
-    lines = (line.translate(_ONE_LINE).strip() for line in _lines(on_paper(part)))
-    return list(filter(None, lines))
+    printed = on_paper(part)
+    said = list(_lines(printed))
+    # A header leaves out a title that the running text starts with.
+    texts = (own.explanation for own in leaves(printed) if isinstance(own, Prose))
+    titles = dict.fromkeys(own.title for own in texts if own.passage.body_at)
+    said[:0] = (title for title in titles if title not in said)
+    return list(filter(None, (line.translate(_ONE_LINE).strip() for line in said)))
 
 
 def _lines(part: str | Part | None) -> Iterator[str]:
