@@ -19,7 +19,7 @@ STYLES = "views.css"
 
 
 def each_document(
-    draw: Callable[[Case, Any, Scope[Options]], View],
+    draw: Callable[[Case, Any, Scope[Options]], View], *, shows_text: bool = False
 ) -> Callable[[Scope[Options]], View]:
     """Draws each document's result under its header, with a picker. The facts are the first's."""
 
@@ -27,9 +27,13 @@ def each_document(
         found = list(scope.subject.findings(scope.needs[0], scope.series, scope.target))
         views = [draw(case, result, scope) for case, result in found]
         cases = [case for case, _ in found]
+        headers = (
+            header.header(case, with_title=not (shows_text and case.passage.body_at))
+            for case in cases
+        )
         parts = [
-            facet({"document": case.id}, Stack([header.header(case), view.part]))
-            for case, view in zip(cases, views, strict=True)
+            facet({"document": case.id}, Stack([above, view.part]))
+            for case, above, view in zip(cases, headers, views, strict=True)
         ]
         return View(Stack([document_controls(cases), Panels("document", parts)]), views[0].facts)
 

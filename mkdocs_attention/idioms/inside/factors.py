@@ -150,7 +150,7 @@ FACTORS = Idiom(
     "Groups of neurons that fire together, and the words that they fire on.",
     FactorsOptions,
     needs=lambda options: [Need(probes.FACTORS, options)],
-    draw_block=each_document(draw),
+    draw_block=each_document(draw, shows_text=True),
     most_documents=MOST_DOCUMENTS,
     repeats="model",
     assets=(STYLES, "factors.js"),

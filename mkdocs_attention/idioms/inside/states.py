@@ -137,7 +137,8 @@ def _reading(marks: StateMarks, document: int) -> Part:
     strip, counts, selected = marks.strips[document], marks.counts[document], len(marks.selected)
     weighed = Explanation(**strip.case.fields(), spans=strip.states.spans, weights=counts)
     prose = Prose(weighed, Background(), Scale(selected), quantity="Selected units on")
-    return Stack([header.header(strip.case), prose, prose.unread_note()])
+    above = header.header(strip.case, with_title=not strip.case.passage.body_at)
+    return Stack([above, prose, prose.unread_note()])
 
 
 def _published(strip: Strip, reading: Part) -> dict[str, object]:
