@@ -9,6 +9,8 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from playwright.sync_api import expect
 
+from mkdocs_attention import figure
+from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.figures import text_views
 from mkdocs_attention.idioms.registry import IN_TEXT
@@ -72,6 +74,18 @@ def test_the_script_draws_targets_and_series_as_python_does(site, visit):
     mixed = {"idiom": ["bar", "ranking", "circle"], "domain": ["document", "shared"]}
     inverted = {"idiom": ["probabilities", "font-size"], "invert": [True, False]}
     assert_as_python_draws(site, visit, keys | mixed, keys | inverted | {"unit": "sentence"})
+
+
+def test_the_script_draws_a_focus_and_a_pair_as_python_does(visit, tmp_path):
+    text = "Ask (Ada) Lovelace, now. Who (she): said so?"
+    given = {"spans": list(find_words(text)), "weights": [1, 0.9, -0.8, 0.7, 0.2, 0.9, 0, 0.1]}
+    found, drawn = Explanation(text=text, focus=(5, 18), pair_at=25, method="shap", **given), []
+    for prerender in ("first", "all"):
+        figure(found, "all", prerender=prerender).save(tmp_path / "figure.html")
+        page = visit(tmp_path / "figure.html")
+        assert page.locator("[data-mark] mark").count() == 5
+        drawn.append(page.evaluate(OUTLINES))
+    assert drawn[0] == drawn[1]
 
 
 def test_views_on_show_are_drawn_as_their_page_arrives(site, visit):
