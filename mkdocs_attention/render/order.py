@@ -16,7 +16,7 @@ def in_order(stack: Stack, within: Iterable[Part | None]) -> list[Part]:
     end = len(found)
     while end and _is_guide(found[end - 1]):
         end -= 1
-    if end == len(found) or isinstance(stack, parts.Row):
+    if end == len(found) or isinstance(stack, parts.Row | parts.SmallPrint):
         return found
     first = next((at for at in range(end) if _has_picture(found[at])), end)
     guides = [own for own in found[end:] if not isinstance(own, _SMALL)]

@@ -93,7 +93,7 @@ def _run_on(found: Iterable[Part]) -> list[Part]:
         if not isinstance(part, Line):
             joined.append(part)
         elif joined and isinstance(last := joined[-1], Line):
-            between = " " if last.text.endswith((".", ":")) else " · "
+            between = " " if last.text.endswith((".", ":")) else "; "
             joined[-1] = Line(last.text + between + part.text, "note")
         else:
             joined.append(Line(part.text, "note"))

@@ -172,6 +172,15 @@ def test_what_a_reader_must_not_miss_stays_above_the_picture(evidence, warning):
     assert isinstance(EvidenceNote([found]).part(), Disclosure) == (not warning)
 
 
+def test_texts_side_by_side_start_level_in_a_file(tmp_path):
+    methods = ("attention", "occlusion")  # The second's legend takes two lines.
+    found = [mkdocs_attention.explain("demo", "Mice slept", method=own) for own in methods]
+    mkdocs_attention.figure(found).save(tmp_path / "pair.pdf", width="18cm")
+    with pdfplumber.open(tmp_path / "pair.pdf") as pdf:
+        left, right = pdf.pages[0].search("slept")
+    assert left["x1"] < right["x0"] and left["top"] == pytest.approx(right["top"], abs=0.5)
+
+
 def test_a_remark_names_its_models_unless_it_is_of_them_all():
     def model(name, *notes):
         return Facet({"model": name}, Stack([Line(name), *(SmallPrint([Line(n)]) for n in notes)]))
@@ -179,7 +188,7 @@ def test_a_remark_names_its_models_unless_it_is_of_them_all():
     figure = Stack(
         [model("a", "Both.", "Cut."), model("b", "Both."), Disclosure("LIME", [], "LIME")]
     )
-    assert [own.text for own in paper(figure).small_print] == ["LIME · Both. a: Cut."]
+    assert [own.text for own in paper(figure).small_print] == ["LIME; Both. a: Cut."]
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -96,7 +96,7 @@ def _halves(column: parts.Part) -> tuple[parts.Stack, parts.Stack]:
     rest = [column]
     while rest:
         first = rest[0]
-        if type(first) is parts.Stack and first.role == "stack":
+        if isinstance(first, parts.Stack) and first.role == "stack":
             rest[:1] = filter(None, first.parts)
         elif isinstance(first, parts.Line | parts.Legend):
             head.append(rest.pop(0))
