@@ -149,7 +149,7 @@ def test_sphinx_publishes_no_more(tmp_path, builder):
 
 
 def test_a_picture_that_fails_in_latex_says_no_more(tmp_path, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise AttentionError("No font has 'zqword'.")
 
     monkeypatch.setattr("mkdocs_attention.site.drawing.Drawing.export", fail)

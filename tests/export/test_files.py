@@ -72,8 +72,9 @@ def test_in_the_pdf_each_highlight_holds_its_word(saved, script):
     text = TEXTS[script].replace("🙂", "")
     page = first_page(saved(figure(weighted(text)), "pdf"))
     boxes = [box for box in page.curves if box["fill"] and 11.5 < box["height"] < 12]
-    bottom = max(box["bottom"] for box in boxes)
-    letters = [c for c in page.chars if c["text"].isalpha() and c["top"] < bottom and c["adv"] > 0]
+    top, bottom = min(box["top"] for box in boxes), max(box["bottom"] for box in boxes)
+    within = (c for c in page.chars if top < c["bottom"] and c["top"] < bottom)
+    letters = [c for c in within if c["text"].isalpha() and c["adv"] > 0]
     assert len(letters) > 60
     for char in letters:
         assert any(
@@ -140,7 +141,8 @@ def test_markup_and_control_characters_stay_text(saved):
 
 def test_arabic_subwords_stay_joined(saved):
     drawn = figure(weighted("فيلم", spans=[(0, 2), (2, 4)], weights=[0.2, 0.8], unit="token"))
-    first, second = (text.strip("\u200f") for text in texts(saved(drawn, "svg"))[:2])
+    written = (text for text in texts(saved(drawn, "svg")) if not text.isascii())
+    first, second, *_ = (text.strip("\u200f") for text in written)
     assert (first, second) == ("في\u200d", "\u200dلم")
 
 

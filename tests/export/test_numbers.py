@@ -141,7 +141,7 @@ def test_close_weights_keep_their_order_and_are_rounded_once(tmp_path):
         drawn = figure(found, "ranking")
         drawn.save(tmp_path / "it.svg")
         drawn.save(tmp_path / "it.csv")
-        labels = texts((tmp_path / "it.svg").read_bytes())[:16]
+        labels = texts((tmp_path / "it.svg").read_bytes())[1:17]  # after the title
         assert labels == [label for _, word in order for label in (word, shown)]
         rows = records((tmp_path / "it.csv").read_bytes())
         assert [(float(row["weight"]), row["word"]) for row in rows] == order
