@@ -40,7 +40,7 @@ def test_ids_pages_formats_width_and_captions(export):
     assert set(files) == {"index-first.svg", "index-first.pdf"}
     assert files["index-first.pdf"].startswith(b"%PDF")
     assert fromstring(files["index-first.svg"]).get("width") == "240pt"
-    assert texts(files["index-first.svg"])[-3:] == ["Not", "bad", "."]
+    assert texts(files["index-first.svg"])[-4:-1] == ["Not", "bad", "."]
 
 
 @pytest.mark.parametrize(

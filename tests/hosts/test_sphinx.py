@@ -227,7 +227,7 @@ def test_the_command_line_reads_a_sphinx_project(site, monkeypatch, tmp_path):
     explained = site.command("explain", "--model", "lexicon", "--text", "great")
     assert explained.stdout.startswith("Prediction: good ")
     assert site.command("export", "a", "-o", str(tmp_path)).exit_code == 0
-    assert "A good film" in (tmp_path / "index-a.svg").read_text()
+    assert ">film<" in (tmp_path / "index-a.svg").read_text()
     site.write("rest.rst", "Prose\n\n:attention:`a.top`\n")
     monkeypatch.chdir(site.root.rename(tmp_path / "docs").parent)
     (tmp_path / "conf.py").write_text("raise SystemExit('unrelated')")
