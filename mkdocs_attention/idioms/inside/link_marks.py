@@ -66,7 +66,7 @@ class LinkMarks:
     def shading(self) -> dict[str, object]:
         """The part of `data` that depends on the scale."""
         lines = {"lineLevels": self._line_levels} if self.changes else {}
-        return {"cellLevels": self._cell_levels} | lines
+        return {"cellLevels": self._cell_levels, **lines}
 
     @property
     def sink_share(self) -> str:
