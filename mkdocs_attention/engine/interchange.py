@@ -67,6 +67,9 @@ def from_record(record: Any) -> Explanation:
     positive = text_field(record, "positive") or None
     if positive and positive not in probabilities:
         raise AttentionError(f"'positive' is '{positive}', which is not among 'probabilities'.")
+    threshold = _field(record, "threshold", float | int, "a number", 0)
+    if not 0 <= threshold <= 1:
+        raise AttentionError("'threshold' must be a probability, from 0 to 1.")
     dropped = [match.start() for match in re.finditer("\r\n", text)]
 
     def shift(position: int) -> int:
@@ -84,7 +87,7 @@ def from_record(record: Any) -> Explanation:
         reason=text_field(record, "reason"),
         probabilities=probabilities,
         multi_label=_are_independent(record, probabilities),
-        threshold=_field(record, "threshold", float | int, "a number", 0) or None,
+        threshold=threshold or None,
         positive=positive,
         spans=[(shift(spans[index][0]), shift(spans[index][1])) for index in kept],
         weights=[weights[index] for index in kept],

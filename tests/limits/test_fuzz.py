@@ -231,7 +231,7 @@ def some_line(chance):
 def test_lines_of_the_import_format(workshop):
     (site, project), chance = workshop, random.Random(0)
     original, drawn = (site.root / "given.jsonl").read_text(), 0
-    for _ in range(150 * LENGTH):
+    for _ in range(180 * LENGTH):
         idiom = chance.choice(list(IDIOMS)[:17])
         lines = [some_line(chance) for _ in range(chance.choice([1, 1, 3]))]
         if idiom == "image":
