@@ -196,6 +196,8 @@ class Range:
         return self.least <= number <= self.most
 
     def __str__(self) -> str:
+        if self.least == self.most:
+            return f"{self.least:.15g}"
         sides = {"at least": self.least, "at most": self.most}
         return " and ".join(f"{side} {x:g}" for side, x in sides.items() if math.isfinite(x))
 
@@ -209,6 +211,8 @@ class Bounds(Kind):
     whole: bool = False
 
     def parse(self, name: str, value: object) -> Range:
+        if self.whole and str(value).isdecimal():
+            value = {"min": value, "max": value}
         if not isinstance(value, Mapping) or not value or not set(value) <= {"min", "max"}:
             raise self.refusal(name, value)
         sides = {side: self._bound(name, side, bound) for side, bound in value.items()}
@@ -236,6 +240,8 @@ class Bounds(Kind):
         return number
 
     def describe(self) -> str:
+        if self.whole:
+            return "a whole number, or bounds such as {min: 1, max: 5}"
         return "bounds such as {min: 0.8} or {min: 20%, max: 50%}"
 
     def schema(self) -> Schema:

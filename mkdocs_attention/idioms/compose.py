@@ -111,8 +111,8 @@ def _block(
 
 
 def _omissions(subject: Subject) -> Iterator[str]:
-    if subject.matched > subject.count:
+    if subject.matched > (count := subject.count + sum(subject.unscored.values())):
         noun = "matching held-out document" if subject.held_out else "matching document"
-        yield f"Showing {subject.count:,} of {numbers.counted(subject.matched, noun)}."
+        yield f"Showing {count:,} of {numbers.counted(subject.matched, noun)}."
     if subject.wordless:
         yield f"Left out: {numbers.counted(subject.wordless, 'document')} without any words."

@@ -1,11 +1,12 @@
 """What a figure is about. It gives idioms the results that they need."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import compress, product
+from types import MappingProxyType
 from typing import Any, NamedTuple, cast
 
 from mkdocs_attention.analyses.base import Analysis
@@ -22,6 +23,7 @@ from mkdocs_attention.idioms.statistics.agreement import takes_sides
 
 SEEN = ("train", "val")
 """The splits that are not held out."""
+UNLABELLED = "unlabelled"
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,9 @@ class Subject(ABC):
     """The splits that a query named."""
     held_out = False
     """Whether a sample was drawn from only the documents that can be scored."""
+    unscored: Mapping[str, int] = MappingProxyType({})
+    """How many documents a block that only scores has spared its models, by their split or as
+    `UNLABELLED`. They are not among its `count`."""
     swaps: Choices = ()
     """What the reader may change in each document."""
     aligned = False

@@ -111,7 +111,8 @@ class FigureFacts:
                 (f"{missing} among the top {top}", f": {listing(value[:top])}") if missing else None
             )
         bounds = self._bounds(claim, value).parse(claim, wanted)
-        return None if value in bounds else (f"{claim} to be {bounds}", f", but it is {value:.4g}")
+        found = value if isinstance(value, int) else f"{value:.4g}"
+        return None if value in bounds else (f"{claim} to be {bounds}", f", but it is {found}")
 
     def _bounds(self, claim: str, value: float) -> Bounds:
         if claim.startswith("weight.") and not (first := next(self._explanations())).signed:

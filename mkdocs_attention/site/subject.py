@@ -1,6 +1,6 @@
 """A block's documents under its models and methods, computed a batch at a time as asked for."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
@@ -30,6 +30,7 @@ from mkdocs_attention.engine.imported import ImportedExplainer
 from mkdocs_attention.engine.model_handle import ModelAbsent
 from mkdocs_attention.idioms.subject import (
     CASES,
+    UNLABELLED,
     WEIGHTS,
     Need,
     Series,
@@ -43,7 +44,7 @@ from mkdocs_attention.site.documents import Collection, edited
 from mkdocs_attention.site.rationales import Rationales
 from mkdocs_attention.site.series import series_of
 from mkdocs_attention.site.spec import Spec
-from mkdocs_attention.site.targets import targets_of
+from mkdocs_attention.site.targets import own_name, targets_of
 from mkdocs_attention.site.units import check_phrases
 
 MOST_SAMPLES = 1_000_000_000
@@ -76,7 +77,8 @@ class BlockSubject(Subject):
         # Methods and targets were checked outside the guard, so pages may say all about them.
         with self.guard(), blaming("documents" if spec.keys.documents else "document"):
             selection = self._select() if collection else Selection(Ids(), 0)
-        self.ids, self.count = selection.ids, len(selection.ids)
+            self.ids = self._worth_scoring(selection.ids)
+        self.count = len(self.ids)
         self.matched, self.wordless = selection.matched, selection.wordless
         self.swaps, self.aligned = keys.swap or (), bool(keys.aligned) and self.count > 1
         samples = sum(getattr(self._options[series.method], "samples", 0) for series in self.series)
@@ -183,10 +185,8 @@ class BlockSubject(Subject):
 
     def _request(self, need: Need, series: Series, target: str | None) -> Request:
         keys, analysis = self.spec.keys, need.analysis or find_method(series.method)
-        explainer, aim = (
-            self.explainers[series.model],
-            self._aim._replace(target=target or self.targets[0]),
-        )
+        explainer = self.explainers[series.model]
+        aim = self._aim._replace(target=own_name(target or self.targets[0], explainer.info))
         task = task_for(explainer.info, aim)
         if keys.window == "chunks" and not analysis.chunks:
             raise SafeError("This idiom shows one window, the text's start.", key="window")
@@ -256,6 +256,26 @@ class BlockSubject(Subject):
             if query.splits:
                 hints.append("A split is one that the model remembers, or a column of that name.")
             raise AttentionError(" ".join(hints)) from None
+
+    def _worth_scoring(self, ids: Ids) -> Ids:
+        """A block that only scores its models has them read no document that cannot count."""
+        chosen = list(self.spec.idioms.values())
+        if not all(idiom.scores for idiom, _ in chosen):
+            return ids
+        unfair = unfair_splits(self.asked_splits, chosen[0][1].include_training)
+        # Imported lines may bring labels of their own.
+        runs = not all(isinstance(own, ImportedExplainer) for own in self.explainers.values())
+
+        def objection(document: Document) -> str:
+            if runs and not (document.labels or document.has_empty_list):
+                return UNLABELLED
+            return split if (split := self._split_of(document)) in unfair else ""
+
+        objections = [objection(self.collection.get(id)) for id in ids]
+        if objections and all(objections):
+            objections[0] = ""  # With no document, the idiom would turn to the card, not say why.
+        self.unscored = Counter(filter(None, objections))
+        return Ids(id for id, why in zip(ids, objections, strict=True) if not why)
 
     def _held_out(self, query: Query) -> Selection | None:
         """A block that scores its models takes its sample from the documents that will count."""

@@ -1,7 +1,6 @@
 """The keys `target` and `against`, checked against a block's models, methods and idioms."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mkdocs_attention.analyses.kinds import Probe
 from mkdocs_attention.analyses.tasks.registry import task_for
@@ -21,11 +20,21 @@ def targets_of(spec: Spec, subject: Subject, aim: Aim) -> Sequence[str | None]:
     asked = spec.keys.target
     if not (asked or aim.against):
         return (None,)
+    if aim.against and all(idiom.seeks for idiom, _ in spec.idioms.values()):
+        cause = "This idiom weighs no words, so it takes no 'against'. 'target' names its class."
+        raise SafeError(cause, key="against")
     with blaming(key := "target" if asked else "against"):
         aimed = _aimed_models(spec, subject, aim, key)
-        if all(idiom.seeks for idiom, _ in spec.idioms.values()):
-            aimed = [_respelled(info, aimed[0]) for info in aimed]
         return _named(asked, aimed) if asked else (None,)
+
+
+def own_name(target: str | None, info: ModelInfo) -> str | None:
+    """A class as this model spells it."""
+    return (
+        spelled_as([target], info.labels)[target]
+        if target and info.task in WITH_CLASSES
+        else target
+    )
 
 
 def _aimed_models(spec: Spec, subject: Subject, aim: Aim, key: str) -> list[ModelInfo]:
@@ -50,18 +59,14 @@ def _aimed_models(spec: Spec, subject: Subject, aim: Aim, key: str) -> list[Mode
     )
 
 
-def _respelled(info: ModelInfo, first: ModelInfo) -> ModelInfo:
-    """An idiom that seeks a class matches the models' spellings of it."""
-    return replace(info, labels=tuple(spelled_as(info.labels, first.labels).values()))
-
-
 def _named(asked: Sequence[str], models: Sequence[ModelInfo]) -> Sequence[str]:
     """Classes as the first model spells them. Tokens and words stay as they were typed."""
     classes = [info.labels for info in models if info.task in (*WITH_CLASSES, REGRESSION)]
     classes = [labels for labels in classes if labels]  # An imported map names none.
     if not classes:
         return _few(asked)
-    shared = {name.casefold(): name for name in classes[0] if all(name in c for c in classes)}
+    spelled = [set(spelled_as(own, classes[0]).values()) for own in classes]
+    shared = {name.casefold(): name for name in classes[0] if all(name in c for c in spelled)}
     if asked == ("all",) and "all" not in shared:
         asked = tuple(shared.values()) or asked
     for name in _few(asked):

@@ -38,11 +38,11 @@ def is_familiar(name: str) -> bool:
 
 def bounds_for(name: str, value: float) -> Bounds:
     kind = name.partition(".")[0].casefold()
-    if kind in ("probability", "strength", *SCORES, *SHARES):
+    if kind in ("probability", "strength", "auprc", "token-f1", "iou-f1", *SCORES, *SHARES):
         return Bounds(0, 1)
     if kind in ("ratio", "log-probability"):
         return Bounds(least=0) if kind == "ratio" else Bounds(most=0)
-    if kind in ("agreement", *_CHANGES):
+    if kind in ("agreement", "work-saved", "shift", "over-chance", *_CHANGES):
         return Bounds(-1, 1)
     if isinstance(value, int) and kind != "weight":
         return Bounds(1 if kind in ("rank", "row", "column") else 0, math.inf, whole=True)

@@ -29,7 +29,7 @@ class Threshold extends View {
 
   constructor(/** @type {HTMLElement} */ root) {
     super(root);
-    /** @type {{records: number, sought: number, frame: number[], named: string[][], models: Model[]}} */
+    /** @type {{records: number, sought: number, frame: number[], named: string[][], opening: number, models: Model[]}} The first so many `named` open into their text. */
     this.data = JSON.parse(root.dataset.sweep);
     this.ids = this.data.named.map(([id]) => id);
     this.rules = all(root, ".attention-outcome .attention-facts > :first-child > .attention-note").map((note) => note.textContent);
@@ -98,7 +98,7 @@ class Threshold extends View {
     const [id, name] = this.data.named[place];
     const words = [quiet(`${chance} `), name, quiet(name === id ? "" : ` · ID ${id}`)];
     const line = element("div", { className: "attention-plain", dir: "auto" });
-    if (this.root.dataset.deferred || this.root.dataset.source) {
+    if (place < this.data.opening) {
       const button = line.appendChild(element("button", { type: "button", onclick: () => this.open(place === this.opened ? -1 : place) }));
       button.setAttribute("aria-expanded", "false");
       button.append(...words);
@@ -119,7 +119,7 @@ class Threshold extends View {
   showOpened() {
     for (const [place, line] of this.lines) {
       line.querySelector(".attention-excerpt")?.remove();
-      line.firstElementChild.setAttribute("aria-expanded", `${place === this.opened}`);
+      line.querySelector("button")?.setAttribute("aria-expanded", `${place === this.opened}`);
       if (place !== this.opened) continue;
       line.append(element("div", { className: "attention-excerpt", dir: "auto", textContent: this.texts[place] || "It has only its title." }));
       if (line.isConnected) line.parentElement.scrollTop += line.getBoundingClientRect().top - line.parentElement.getBoundingClientRect().top;

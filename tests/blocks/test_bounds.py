@@ -63,3 +63,10 @@ def test_an_undefined_agreement_is_neither_printed_nor_passed(site):
     )
     assert ["is undefined" in warning for warning in built.warnings] == [True, True]
     assert not built.soup.select(".attention-value")
+
+
+def test_a_whole_number_claims_just_that_count(site):
+    assert site.figure(**METRICS, expect={"mistakes": 2, "count.good.bad": 0, "documents": 4})
+    assert "expected mistakes to be 1, but it is 2" in site.error(**METRICS, expect={"mistakes": 1})
+    assert "a whole number, or bounds" in site.error(**METRICS, expect={"mistakes": 1.5})
+    assert "bounds such as {min: 0.8}" in site.error(**METRICS, expect={"accuracy": 1})

@@ -173,3 +173,41 @@ def test_a_stored_sample_of_all_rows_serves_without_the_model(trained):
     (trained.root / "mine/weights.safetensors").unlink()
     built = trained.build(block(**keys, idiom="metrics"), fresh=True)
     assert built.warnings == [] and "that the model was trained on" in built.soup.text
+
+
+@pytest.mark.parametrize("idiom", ["metrics", "threshold"])
+def test_no_model_reads_a_row_that_cannot_count(trained, idiom):
+    trained.write(
+        "logged.py",
+        "from lexicon import model\n\ndef read(texts):\n"
+        "    with open(__file__ + '.log', 'a') as log:\n"
+        "        log.writelines(f'{text.split()[-1]} ' for text in texts)\n"
+        "    return model.predict(texts)\n\nread.labels = model.labels\n",
+    )
+    trained.settings["models"]["rival"] = {"source": "logged:read", "files": [], "splits": "mine"}
+    keys = {"idiom": idiom, "model": "rival", "documents": "all"}
+    trained.configure(block(**keys, expect={"documents": 20, "matched": 100}))
+    for command in ("compute", "check"):
+        done = trained.command(command)
+        assert done.exit_code == 0, done.output
+    said = trained.figure(**keys).text
+    read = (trained.root / "logged.py.log").read_text().split()
+    assert {int(own) for own in read if own.isdigit()} == set(range(70, 90))
+    assert "10 documents without a label" in said and "50 documents from the training" in said
+    assert "20 documents from the validation" in said and "Showing" not in said
+    only_seen = keys | {"documents": ["r1", "r2", "r60", "r95"]}
+    assert "No labelled document here is held out" in trained.error(**only_seen)
+
+
+def test_a_target_is_found_in_each_models_spelling(rivals):
+    keys = {"text": TEXT, "model": ["lexicon", "contrary"], "method": "occlusion"}
+    first, second = panels(rivals.figure(**keys, target="bad"))
+    assert first == [-3, 0, 1.5, 0, -0.5] and second == [3, 0, -1.5, 0, 0.5]
+    assert rivals.figure(**keys, target="all") and rivals.figure(
+        **keys, target="bad", against="good"
+    )
+
+
+@pytest.mark.parametrize("keys", [{"idiom": "metrics"}, {"idiom": "edits", "append": "a"}])
+def test_against_is_refused_where_no_word_is_weighed(site, keys):
+    assert "takes no 'against'" in site.error(**keys, documents="all", against="bad")

@@ -1,6 +1,7 @@
 """Each number in the manual's table of limits: one more is refused, by an error that names it."""
 
 import re
+from functools import partial
 from math import ceil, isqrt
 
 import pytest
@@ -68,9 +69,9 @@ def heads(count, side):
     return [MATRIX | {"rows": ["a"] * side, "matrix": [[[0] * side] * side] * count}]
 
 
-def series(site, n):
+def series(site, n, **keys):
     site.settings["models"] = {f"m{at}": "lexicon:model" for at in range(n)}
-    return site.error(model=list(site.settings["models"]), text="a")
+    return site.error(model=list(site.settings["models"]), text="a", **keys)
 
 
 def long_line(site, n):
@@ -211,6 +212,21 @@ CASES = {
     "`metrics`": [
         imported(lambda n: [line("a", probabilities=classes(n), label="0")], idiom="metrics")
     ],
+    "`threshold`": [partial(series, idiom="threshold")],
+    "`edits`": [lexicon(lambda n: {"text": "a", "idiom": "edits", "append": [*classes(n)]})],
+    "`plausibility`": [lexicon(lambda n: {"text": "a", "idiom": "plausibility", "top": n})],
+    "Words or phrases in `swap`": [
+        lexicon(lambda n: {"text": "a", "swap": dict.fromkeys(classes(n), "b")}),
+        lexicon(lambda n: {"text": "a", "swap": {"a": "b" * n}}),
+    ],
+    "Variants": [
+        lexicon(lambda n: {"text": "a", "swap": {"a": [*classes(n - 1)]}}),
+        lexicon(
+            lambda n: {"documents": "all", "swap": {"good": [*classes(99)]}},
+            lambda n: ["good"] * (n // 100),
+        ),
+    ],
+    "Texts shown": [lexicon(lambda n: {"text": [*classes(n)]})],
     "`matrix`": [
         imported(lambda n: heads(1, n), idiom="heads"),
         imported(lambda n: heads(n, 1), idiom="heads"),

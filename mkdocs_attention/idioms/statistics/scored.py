@@ -1,13 +1,12 @@
 """The documents on which a block's models may fairly be scored."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import compress
+from collections.abc import Callable, Sequence
 
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.figures import numbers
-from mkdocs_attention.idioms.subject import Subject, unfair_splits
+from mkdocs_attention.idioms.subject import UNLABELLED, Subject, unfair_splits
 
 
 class ScoredRows:
@@ -22,7 +21,7 @@ class ScoredRows:
     ) -> None:
         """`visit` is given each document that counts, under every model."""
         self._subject = subject
-        self._tally: Counter[str] = Counter()
+        self._tally = Counter({f"left out {why}": count for why, count in subject.unscored.items()})
         self.kept: list[bool] = []
         """For each of the subject's documents."""
         unfair = unfair_splits(subject.asked_splits, include_training)
@@ -36,9 +35,6 @@ class ScoredRows:
         if not self.count:
             raise self._none_left()
 
-    def cases(self, model: str) -> Iterator[Case]:
-        return compress(self._subject.cases(model), self.kept)
-
     @property
     def notes(self) -> list[str]:
         """Sentences on what was left out, and on what may flatter a model."""
@@ -51,7 +47,7 @@ class ScoredRows:
 
     def _remarks(self) -> dict[str, str]:
         remarks = {
-            "unlabelled": "Left out: # without a label.",
+            f"left out {UNLABELLED}": "Left out: # without a label.",
             "left out train": f"Left out: # that {self._whose} was trained on.",
             "left out val": f"Left out: # that steered the training of {self._whose}.",
             "train": f"These include # that {self._whose} was trained on, which flatters it.",
@@ -90,7 +86,7 @@ class ScoredRows:
                 "corpus's 'label_map' or the model's 'labels'."
             )
         if any(case.correct is None for case in cases):
-            self._tally["unlabelled"] += 1
+            self._tally[f"left out {UNLABELLED}"] += 1
             return False
         self._tally[f"left out {split}" if is_unfair else split] += 1
         if not is_unfair and any(len(case.chunks) > 1 for case in cases):

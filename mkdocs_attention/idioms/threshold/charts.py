@@ -8,8 +8,9 @@ from math import dist
 
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.legends import category_paint
-from mkdocs_attention.figures.measure import shorten
-from mkdocs_attention.figures.parts import Picture
+from mkdocs_attention.figures.line_names import NARROWEST
+from mkdocs_attention.figures.measure import most_width, shorten
+from mkdocs_attention.figures.parts import Legend, Picture
 from mkdocs_attention.figures.shapes import FULL, Circle, Group, Label, Rect, Segment, Shape, Share
 from mkdocs_attention.idioms.threshold.score_axis import BINS
 from mkdocs_attention.idioms.threshold.sweep import Sweep
@@ -22,6 +23,8 @@ BASES, TALLEST = (TOP + HEIGHT // 2 - 6, BOTTOM), 58
 """Of the two histograms."""
 QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 MOST_SEGMENTS, UNSEEN = 120, 0.002
+MOST_NAMES = 4
+"""With more, their leaders would cross too many curves to follow."""
 Point = tuple[float, float]
 
 
@@ -46,7 +49,7 @@ def recall_chart(sweeps: Sequence[Sweep], chosen: int, recall: float) -> Picture
     for at, sweep in enumerate(sweeps):
         x, y = _shares(sweep, sweep.own.read, sweep.own.found)
         shapes.append(Circle(Share(x), _y(y), 4.5, category_paint(at)))
-    shapes += _names(sweeps) if sweeps[1:] else _work_saved(sweeps[0], recall)
+    shapes += (_names(sweeps) or ()) if sweeps[1:] else _work_saved(sweeps[0], recall)
     # Beside a poor model's curve, the names need that room.
     if not sweeps[1:] or all(_read_at(sweep, 0.64) < 0.25 for sweep in sweeps):
         shapes.append(Label(Share(0.72), _y(0.72) + 14, "random order", "quiet small"))
@@ -58,6 +61,16 @@ def recall_chart(sweeps: Sequence[Sweep], chosen: int, recall: float) -> Picture
     )
     label = f"Recall of {sought} against the share of records read: {'; '.join(reached)}."
     return Picture(shapes, WHOLE_HEIGHT, None, LEFT, RIGHT, label)
+
+
+def legend(sweeps: Sequence[Sweep]) -> Legend | None:
+    """Only where the curves leave no room for their names."""
+    if not sweeps[1:] or _names(sweeps):
+        return None
+    lines = ([Segment(0, 4, 16, 4, category_paint(at, "curve"))] for at in range(len(sweeps)))
+    return Legend(
+        "", [(Picture(line, 8, 16), own.model) for line, own in zip(lines, sweeps, strict=True)]
+    )
 
 
 def score_chart(sweep: Sweep, at: int, whose: str) -> Picture:
@@ -148,20 +161,25 @@ def _work_saved(sweep: Sweep, recall: float) -> Iterator[Shape]:
         yield Label(Share((x + recall) / 2 - 0.02), y + 13, "work saved", "quiet small middle")
 
 
-def _names(sweeps: Sequence[Sweep]) -> Iterator[Shape]:
+def _names(sweeps: Sequence[Sweep]) -> list[Shape] | None:
     """The curves meet at both ends, so each is named from a height of its own, by a leader."""
-    step, names = min(0.1, 0.56 / len(sweeps)), [shorten(own.model, 140, 12) for own in sweeps]
-    if len(set(names)) < len(names):  # They differ only at their ends.
-        names = [shorten(own.model[::-1], 140, 12)[::-1] for own in sweeps]
-    for at, name in enumerate(names):
-        recall = 0.14 + step * (max(len(sweeps), 5) - at)
-        places = [_read_at(other, recall) for other in sweeps]
-        # At the left of the curves, where there is no room at their right.
-        side = -1 if min(places) > 0.45 else 1
-        end = min(max(places) + 0.08, 0.62) if side > 0 else max(min(places) - 0.08, 0.42)
-        y = _y(recall)
-        yield Segment(Share(places[at]), y, Share(end), y, f"{category_paint(at, 'curve')} dotted")
-        yield Label(Share(end), y + 4, name, "end" * (side < 0), dx=5 * side)
+    if len(sweeps) > MOST_NAMES:
+        return None
+    shapes: list[Shape] = []
+    for at, sweep in enumerate(sweeps):
+        recall, width = 0.64 - at / 10, (most_width(sweep.model, 12) + 5) / NARROWEST
+        right = max(_read_at(own, recall + 0.04) for own in sweeps) + 0.06
+        left = min(_read_at(own, recall - 0.04) for own in sweeps) - 0.06
+        if right + width <= 1:
+            end, side = right, 1
+        elif left - width >= 0:
+            end, side = left, -1
+        else:
+            return None
+        y, paint = _y(recall), f"{category_paint(at, 'curve')} dotted"
+        shapes.append(Segment(Share(_read_at(sweep, recall)), y, Share(end), y, paint))
+        shapes.append(Label(Share(end), y + 4, sweep.model, "end" * (side < 0), dx=5 * side))
+    return shapes
 
 
 def _read_at(sweep: Sweep, recall: float) -> float:

@@ -1,7 +1,7 @@
 """The figure: its keys, the class that it seeks, and its parts in order."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_attention.core.errors import SafeError
@@ -28,7 +28,7 @@ from mkdocs_attention.idioms.statistics.scored import ScoredRows
 from mkdocs_attention.idioms.statistics.sought import sought_class
 from mkdocs_attention.idioms.subject import CASES, Subject
 from mkdocs_attention.idioms.threshold import charts, measures, outcome
-from mkdocs_attention.idioms.threshold.screening import MOST_NAMED, Screening
+from mkdocs_attention.idioms.threshold.screening import MOST_NAMED, Record, Screening
 from mkdocs_attention.idioms.threshold.sweep import EVERY_SCORE, Sweep
 
 MOST_MODELS = len(SERIES)
@@ -37,7 +37,11 @@ MOST_MODELS = len(SERIES)
 @dataclass(frozen=True)
 class ThresholdOptions:
     recall: float = key(Number(0.01, 1), "The recall at which work saved is measured.", 0.95)
-    excerpts: bool = key(Flag(), "Let a missed record open into its text.", True)
+    excerpts: bool | None = key(
+        Flag(),
+        "Publish the text of every record that the reader can miss, or of none. By default, of "
+        "those that the model misses.",
+    )
     include_training: bool = key(Flag(), "Count training and validation documents too.", False)
 
 
@@ -86,10 +90,21 @@ def published(subject: Subject, options: ThresholdOptions) -> Mapping[str, list[
     ids: dict[str, list[str]] = {}
     for target in subject.targets:
         _, screenings = _screened(subject, options, target or _default_class(subject, options)[0])
+        opening = _opening(screenings, options)
         for case in (record.case for own in screenings for record in own.hardest):
             extent = "text" if is_whole(case) else "excerpts"
-            ids.setdefault(extent if options.excerpts else "titles", []).append(case.id)
+            ids.setdefault(extent if case.id in opening else "titles", []).append(case.id)
     return ids
+
+
+def _opening(screenings: Iterable[Screening], options: ThresholdOptions) -> dict[str, Record]:
+    """The records that open into their text, by their IDs."""
+    return {
+        record.case.id: record
+        for own in screenings
+        for record in own.hardest
+        if (not record.is_found if options.excerpts is None else options.excerpts)
+    }
 
 
 def _default_class(subject: Subject, options: ThresholdOptions) -> tuple[str, str]:
@@ -133,26 +148,28 @@ def _view(sweeps: Sequence[Sweep], options: ThresholdOptions) -> Part:
     pickers = [Picker("model", "Model", names)] if sweeps[1:] else []
     tiles = list(map(outcome.tiles, sweeps, whose))
     scores = [charts.score_chart(sweep, at, whose[at]) for at, sweep in enumerate(sweeps)]
-    lists = [
-        outcome.missed_list(sweep, own, options.excerpts)
-        for sweep, own in zip(sweeps, whose, strict=True)
-    ]
+    legend = charts.legend(sweeps)
+    quotes = options.excerpts is not False
+    lists = [outcome.missed_list(sweep, whose[at], quotes) for at, sweep in enumerate(sweeps)]
 
     def parts(chosen: Mapping[str, int]) -> list[Part | None]:
         recall = charts.recall_chart(sweeps, chosen.get("model", 0), options.recall)
         return [
             Controls(pickers),
             Stack([Panels("model", tiles)], "outcome"),
+            legend,
             Row([Stack([recall], "recall"), Stack([Panels("model", scores)], "scores")]),
             Panels("model", lists),
         ]
 
-    stack = Stack(parts({}), "threshold", _for_script(sweeps, options.excerpts), redraw=parts)
-    return LiveData(lambda: outcome.table(sweeps, options.excerpts), stack)
+    stack = Stack(parts({}), "threshold", _for_script(sweeps, options), redraw=parts)
+    return LiveData(lambda: outcome.table(sweeps, quotes), stack)
 
 
-def _for_script(sweeps: Sequence[Sweep], excerpts: bool) -> dict[str, object]:
-    named = {record.case.id: record for sweep in sweeps for record in sweep.screening.hardest}
+def _for_script(sweeps: Sequence[Sweep], options: ThresholdOptions) -> dict[str, object]:
+    screenings = [sweep.screening for sweep in sweeps]
+    opening = _opening(screenings, options)
+    named = opening | {record.case.id: record for own in screenings for record in own.hardest}
     places = {id: at for at, id in enumerate(named)}
     models = [
         {
@@ -171,11 +188,12 @@ def _for_script(sweeps: Sequence[Sweep], excerpts: bool) -> dict[str, object]:
         "records": sweeps[0].records,
         "sought": sweeps[0].sought,
         "frame": [charts.TOP, charts.BOTTOM, charts.BASES[0]],
-        "named": [[id, outcome.described(record, excerpts)[1]] for id, record in named.items()],
+        "named": [[id, outcome.described(own, id in opening)[1]] for id, own in named.items()],
+        "opening": len(opening),
         "models": models,
     }
-    texts = {"texts": [excerpt(record.case) for record in named.values()]}
-    return {"deferred": texts, "sweep": data} if excerpts else {"sweep": data}
+    texts = {"texts": [excerpt(record.case) for record in opening.values()]}
+    return {"deferred": texts, "sweep": data} if opening else {"sweep": data}
 
 
 def _small_print(
