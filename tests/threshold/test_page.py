@@ -113,6 +113,8 @@ def test_downloads_and_print_follow_the_reader(site, visit):
     page.emulate_media(media="print")
     expect(page.get_by_role("slider", include_hidden=True)).to_be_hidden()
     assert len(missed(page)) == 20
+    # What is hidden has no inner text.
+    assert all(page.locator(".attention-missed .attention-list > :visible").all_inner_texts())
 
 
 def test_it_works_in_other_browsers(site, other_browser):
