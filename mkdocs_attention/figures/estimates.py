@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from mkdocs_attention.core.results.scores import Estimate
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.parts import Line, Part, Stack, Styled, Tabular
+from mkdocs_attention.figures.thresholds import Worded
 
 MOST_UNSCROLLED = 4
 """So many columns fit a phone."""
@@ -55,6 +56,11 @@ class Measure:
         if estimate is None:
             return "none"
         return f"{self.value(estimate, signed)} ({self.interval(estimate, signed)})"
+
+    def quoted(self, estimate: Estimate) -> Estimate:
+        """For prose, which then prints it and its ends as the figure does."""
+        ends = estimate.value, estimate.low, estimate.high
+        return Estimate(*(Worded(own, self.number(own) + "%" * self.percent) for own in ends))
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,11 @@ def test_a_swap_counts_only_the_documents_that_it_changes(site):
     assert "Left out: 3 documents that it does not change." in drawn.text
 
 
+def test_words_that_are_taken_out_are_named_together(site):
+    drawn, _ = values(site, ["edited"], swap={"dull": "", "plot": "cast", "great": ""})
+    assert "“plot” → “cast”, “dull” and “great” taken out" in drawn.text
+
+
 def test_an_edit_that_the_model_never_reaches_is_no_reassurance(site):
     drawn, found = values(site, ["flipped"], documents=["a", "d"], append="awful awful awful")
     assert found == ["0"]

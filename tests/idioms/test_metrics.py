@@ -179,10 +179,14 @@ def test_each_slice_has_its_counts_and_values(review):
     for year in (2002, 2003):
         for name in ("eager", "backwards"):
             truth, said = decisions(review, name, lambda record, year=year: record[4] == year)
-            names += [f"recall.{year}.{name}", f"documents.{year}"]
+            names += [f"recall.{year}.{name}", f"documents.{year}", f"sought.{year}"]
             expected += [f"{metrics.recall_score(truth, said):.3f}", str(len(truth))]
+            expected.append(str(sum(truth)))
     keys = ALL | {"model": ["eager", "backwards"], "by": "Year"}
     assert quoted(review, names, **keys) == expected
+    first, second = (decisions(review, name, bool)[1] for name in keys["model"])
+    lead = f"{(sum(second) - sum(first)) / len(first):.1%}".replace("-", "−")
+    assert quoted(review, ["lead.reading-saved"], **keys) == [lead]
     table = rows(review.figure(**keys).table)
     assert table[0][:5] == ["2001", "eager", "27", "0 of 0", "none"] and len(table) == 8
     spec = parse_spec(keys)

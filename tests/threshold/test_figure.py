@@ -44,7 +44,7 @@ def test_the_values_are_scikit_learns(review):
         "average-precision.two": f"{metrics.average_precision_score(TRUTH, SECOND):.3f}",
         "work-saved": f"{work_saved(FIRST, 0.8):.3f}",
         "lead.auc": f"{lead:.3f}",
-        "recall": f"{metrics.recall_score(TRUTH, read):.3f}",
+        "recall": f"{metrics.recall_score(TRUTH, read):.1%}",
         "threshold": "45.0%",
         "threshold.two": "50.0%",
         "missed": f"{missed}",

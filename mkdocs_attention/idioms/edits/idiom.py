@@ -84,8 +84,9 @@ def described(edit: Edit) -> str:
         return f"“{shorten(text, 260, 12)}”"
 
     said = [f"{quoted(edit.prepend)} put first"] if edit.prepend else []
-    for old, new in edit.swaps:
-        said.append(f"{quoted(old)} → {quoted(new)}" if new else f"{quoted(old)} taken out")
+    said += (f"{quoted(old)} → {quoted(new)}" for old, new in edit.swaps if new)
+    if removed := [quoted(old) for old, new in edit.swaps if not new]:
+        said.append(f"{numbers.series(removed, 'and')} taken out")
     return ", ".join([*said, f"{quoted(edit.append)} put last"] if edit.append else said)
 
 

@@ -133,7 +133,9 @@ class Contest:
                 add_named(facts, found, own.name)
         for name, lead in lead_facts(self.rows):
             kind, key, *rival = name.split(".", 2)
-            facts[".".join([kind, key + suffix, *rival])] = lead
+            facts[".".join([kind, key + suffix, *rival])] = (
+                SAVED.quoted(lead) if key == SAVED.key else lead
+            )
         return facts
 
     def _facts_of(self, place: int) -> dict[str, Fact]:
@@ -141,6 +143,8 @@ class Contest:
         # Where a class is called "low", `recall.low` is its recall.
         bare = _OF_SOUGHT if ENDS.isdisjoint(map(str.casefold, own.audit.labels)) else ()
         facts: dict[str, Fact] = {key: found for key in bare if (found := estimates.get(key))}
+        if self.sought is not None:
+            facts["sought"] = own.audit.scores_of(self.sought).support
         spelled = {label: name for name, label in own.spelling.items()}
         for key, *classes, value in self.values(place):
             names = [name for name in classes if name is not None]

@@ -62,7 +62,7 @@ def described(record: Record, excerpts: bool) -> tuple[str, str, str]:
 def facts(sweep: Sweep) -> dict[str, Fact]:
     own, saved = sweep.own, sweep.records - sweep.own.read
     shares = {
-        "recall": _recall(sweep),
+        "recall": RECALL.quoted(_recall(sweep)),
         "precision": proportion(own.found, own.read),
         "reading-saved": proportion(saved, sweep.records),
     }
