@@ -38,17 +38,18 @@ nav:
           - manual/tasks.md
           - manual/inside.md
           - manual/study.md
-          - manual/threshold.md
       - Your data:
           - manual/corpora.md
           - manual/models.md
           - manual/training.md
           - manual/fine-tuning.md
-          - manual/predict.md
-          - manual/comparing.md
           - manual/scale.md
       - Audits:
+          - manual/screening.md
+          - manual/threshold.md
+          - manual/comparing.md
           - manual/shortcuts.md
+          - manual/predict.md
       - Sharing:
           - manual/publishing.md
           - manual/addresses.md

@@ -1,14 +1,18 @@
 """Follows the manual's walk-throughs: writes their files, runs their commands, builds the site."""
 
+import csv
 import json
 import os
+import random
 import re
 import subprocess
 import sys
 from pathlib import Path
 
 import jsonschema
+import pdfplumber
 import pytest
+import rispy
 import yaml
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
@@ -75,6 +79,52 @@ def test_a_walk_through_ends_in_a_figure(page, heading, tmp_path):
     assert parse((tmp_path / "site/index.html").read_text()).select(
         "figure [data-weight], figure [data-tip], figure .attention-curve"
     )
+
+
+def write_rayyan_export(path):
+    """Screened and unscreened records in one file. Gives the keys of those with no decision."""
+    chance = random.Random(0)
+    filler = [start + end for start in "bdfgklmn" for end in ("ap", "en", "ot", "ul", "ix")]
+    decided = 20 * [["Included"], ["Included"] * 2] + 40 * [["Excluded"], ["Excluded"] * 2]
+    undecided = 4 * [[], ["Maybe"], ["Included", "Excluded"], ["Included", "Maybe"]]
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["key", "title", "year", "authors", "abstract", "notes", "doi"])
+        for number, votes in enumerate(undecided + decided):
+            topic = "Otters" if "Included" in votes else "Herons"
+            title = " ".join([topic, *chance.choices(filler, k=5)])
+            abstract = " ".join(chance.choices(filler, k=8)) if number % 5 else ""
+            cast = ", ".join(f'"Reviewer {n}"=>"{vote}"' for n, vote in enumerate(votes))
+            notes = f"RAYYAN-INCLUSION: {{{cast}}}" if votes else ""
+            notes += " | RAYYAN-EXCLUSION-REASONS: wrong population" * ("Excluded" in votes)
+            writer.writerow([f"rayyan-{number}", title, 2020, "Doe, J.", abstract, notes, ""])
+    return {f"rayyan-{number}" for number in range(len(undecided))}
+
+
+def test_the_way_from_rayyan_to_a_ranked_file_and_a_pdf(tmp_path):
+    undecided = write_rayyan_export(tmp_path / "articles.csv")
+    printed = follow("screening.md", "", tmp_path)
+
+    assert "Rows: 84 train, 18 val, 18 test." in printed
+    card = (tmp_path / "model/README.md").read_text()
+    assert all(
+        name in card
+        for name in ("Recall of Included", "Precision of Included", "Average precision")
+    )
+    page = parse((tmp_path / "site/index.html").read_text())
+    assert len(page.select("figure.attention")) == 5
+    assert "On 18 test records" in page.text and "Reviewer 0" not in page.text
+
+    with (tmp_path / "ranked.csv").open(newline="", encoding="utf-8-sig") as file:
+        ranked = list(csv.DictReader(file))
+    left = [row for row in ranked if not row["split"]]
+    assert len(ranked) == 136 and {row["id"] for row in left} == undecided
+    assert [row["title"].split()[0] for row in left] == 8 * ["Otters"] + 8 * ["Herons"]
+    records = rispy.loads((tmp_path / "ranked.ris").read_text(encoding="utf-8-sig"))
+    assert [record["id"] for record in records] == [row["id"] for row in ranked]
+
+    with pdfplumber.open(tmp_path / "figures/index-saved.pdf") as pdf:
+        assert "Recall against the share of the test records" in pdf.pages[0].extract_text()
 
 
 def test_the_python_and_terminal_examples(tmp_path):
