@@ -25,8 +25,10 @@ lint: $(READY) node_modules/.ready
 	npm run --silent lint
 
 example: $(READY)
-	$(BIN)/python model/recipe.py prepare $(if $(DATA),--data $(DATA)/studytypeteller) \
-		--out examples/screening/data/abstracts.csv
+	$(BIN)/python examples/screening/prepare.py \
+		$(if $(DATA),--source $(DATA)/bannach-brown/Bannach-Brown_2019.csv)
+	$(BIN)/mkdocs-attention train examples/screening/data/records.csv --device cpu \
+		--out examples/screening/data/model --force --recall 0.95 --positive Included
 	$(BIN)/mkdocs build --strict -f examples/screening/mkdocs.yml
 
 reference: $(READY)

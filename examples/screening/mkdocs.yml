@@ -1,6 +1,8 @@
-# An audit of the demo model on real abstracts. `make example` prepares the data and builds it.
-# The abstracts belong to their publishers: read the site yourself, and do not publish it.
-site_name: An audit of the screening model
+# An audit of a screening model for a real review. `make example` prepares the data, trains the
+# model and builds this. The page shows abstracts, which belong to their publishers: share it
+# with your team or funder, and do not put it on the web.
+site_name: Audit of a screening model
+use_directory_urls: false
 
 theme:
   name: material
@@ -8,18 +10,25 @@ theme:
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
+      primary: custom
+      accent: custom
       toggle: {icon: material/weather-night, name: Switch to dark mode}
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
+      primary: custom
+      accent: custom
       toggle: {icon: material/weather-sunny, name: Switch to light mode}
 
-nav: [index.md, habits.md, faithfulness.md]
+markdown_extensions: [smarty]
+extra_css: [audit.css]
 
 plugins:
-  - search
   - attention:
+      article: true
+      bibliography: references.bib
       reveal: true
       models:
-        screening: demo
+        screener: data/model
+        baseline: data/model/baseline
       corpora:
-        abstracts: data/abstracts.csv
+        records: data/records.csv
