@@ -25,6 +25,7 @@ nav:
   - Language models: language.md
   - Manual:
       - manual/index.md
+      - manual/concepts.md
       - manual/gallery.md
       - Writing:
           - manual/blocks.md
@@ -59,6 +60,7 @@ nav:
           - manual/hosts.md
       - Reference:
           - manual/reference.md
+          - manual/api.md
           - manual/performance.md
           - manual/architecture.md
 

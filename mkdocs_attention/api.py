@@ -75,10 +75,33 @@ def explain(
 def explain(
     model: object, text: str | list[str], method: str | None = None, **keys: Any
 ) -> Explanation | list[Explanation]:
-    """Weigh the words of a text, or of each text in a list.
+    """Run a model on a text, and give each word a weight.
 
-    `model` is a source as in the settings, or a function or object itself. `keys` are a model's
-    settings (`labels`, `window`, …) and a block's keys (`target`, `unit`, `samples`, …).
+    The model stays loaded until one of its files or modules changes. No result is written to disk.
+
+    Args:
+        model: Anything that the settings take as a model's `source`: `"demo"`, a checkpoint's
+            folder, a Hugging Face name, `"module:name"` or a `.jsonl` file. It may also be a
+            function or a `Classifier` itself.
+        text: One text, or a list of texts.
+        method: How the weights are worked out, such as `"attention"`, `"occlusion"` or `"shap"`. By
+            default, the method that a block would use for this model.
+        **keys: The block keys `text_pair`, `target`, `against`, `generate`, `output`, `unit` and
+            `swap`; the method's own keys, such as `samples`; and the model's settings, such as
+            `labels`, `prompt`, `task` and `window`.
+
+    Returns:
+        An `Explanation`, or a list of them if `text` is a list.
+
+    Raises:
+        `AttentionError` if a key is unknown or has a wrong value, or the model cannot do what is
+        asked.
+
+    Example:
+        from mkdocs_attention import explain
+
+        found = explain("demo", "Rats were given aspirin.", "occlusion", target="Relevant")
+        print(found.prediction, found.top(3))
     """
     parsed = parse_keys(_EXPLAIN_KEYS, keys)
     texts = [text] if isinstance(text, str) else text
@@ -109,10 +132,30 @@ def figure(
     idiom: str | Sequence[str] = "background",
     **keys: Any,
 ) -> Figure:
-    """Draw one explanation or several. `keys` are a block's (`scale`, `caption`, …).
+    """Draw one explanation or several.
 
-    Several texts get a picker, or with `aligned=True` stand word against word. The same texts
-    under several methods or models go side by side.
+    Several texts get a picker, or with `aligned=True` they stand word against word. The same texts
+    under several methods, models or prompts go side by side.
+
+    Args:
+        explanation: What `explain` or a converter such as `from_lime` returned, or a list of those.
+        idiom: How to draw it, such as `"bar"` or `"ranking"`. A list shows each idiom.
+        **keys: The keys that set how a block looks, such as `caption`, `layout` and `expect`, and
+            the idiom's own, such as `scale`.
+
+    Returns:
+        A `Figure`.
+
+    Raises:
+        `AttentionError` if a key is wrong, the idiom cannot draw these explanations, or a claim in
+        `expect` is false.
+
+    Example:
+        from mkdocs_attention import explain, figure
+
+        text = "Rats were given aspirin."
+        both = [explain("demo", text, method) for method in ("attention", "occlusion")]
+        figure(both, "bar", caption="Two methods.").save("methods.html")
     """
     given = list(explanation) if isinstance(explanation, Sequence) else [explanation]
     if not given or not all(isinstance(item, Explanation) for item in given):

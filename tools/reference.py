@@ -1,4 +1,4 @@
-"""Writes the manual's reference and gallery, and the JSON Schemas, from the source."""
+"""Writes the manual's references and gallery, and the JSON Schemas, from the source."""
 
 import json
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ from mkdocs_attention.idioms.registry import IDIOMS, load_idiom
 from mkdocs_attention.models.options import MODEL_KEYS, USE_KEYS
 from mkdocs_attention.site.settings import SETTINGS_KEYS
 from mkdocs_attention.site.spec import FIGURE_KEYS, SUBJECT_KEYS
+from tools.api_reference import api_reference
 
 REPOSITORY = Path(__file__).parent.parent
 GENERATED = "<!-- Written by `make reference`. -->\n"
@@ -122,6 +123,7 @@ def files() -> dict[Path, str]:
     return {
         REPOSITORY / "site_src/manual/reference.md": reference(),
         REPOSITORY / "site_src/manual/gallery.md": gallery(),
+        REPOSITORY / "site_src/manual/api.md": f"{GENERATED}\n{api_reference()}",
     } | {
         REPOSITORY / f"mkdocs_attention/schemas/{name}.json": json.dumps(schema, indent=1) + "\n"
         for name, schema in schemas.items()

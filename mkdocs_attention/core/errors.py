@@ -11,7 +11,16 @@ LONGEST_MESSAGE = 6_000
 
 
 class AttentionError(Exception):
-    """A fault in the user's input, worded so that they can mend it."""
+    """A fault in what the package was given. The message says what is wrong, and how to mend it.
+
+    Example:
+        from mkdocs_attention import AttentionError, explain
+
+        try:
+            explain("demo", "Rats were given aspirin.", "oclusion")
+        except AttentionError as error:
+            print(error)
+    """
 
     def __init__(
         self,

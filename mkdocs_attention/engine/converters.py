@@ -15,7 +15,30 @@ from mkdocs_attention.engine.interchange import from_record
 def from_lime(
     result: Any, *, target: str | None = None, multi_label: bool | None = None, id: str = ""
 ) -> Explanation:
-    """From `LimeTextExplainer.explain_instance`. Words that LIME did not select weigh zero."""
+    """Convert a result of the `lime` library.
+
+    Args:
+        result: What `LimeTextExplainer.explain_instance` returned.
+        target: The class whose weights to take. By default it is the likeliest of those that LIME
+            explained.
+        multi_label: Whether each class has a probability of its own, so that they need not add up
+            to 1.
+        id: The ID by which a block asks for this document, once it is saved.
+
+    Returns:
+        An `Explanation`, in which the words that LIME did not select weigh zero.
+
+    Example:
+        import numpy as np
+        from lime.lime_text import LimeTextExplainer
+        from mkdocs_attention import from_lime
+
+        def predict(texts):
+            return np.array([[0.1, 0.9] if "fine" in text else [0.6, 0.4] for text in texts])
+
+        explainer = LimeTextExplainer(class_names=["bad", "good"])
+        found = from_lime(explainer.explain_instance("A fine film", predict))
+    """
     names = [str(name) for name in result.class_names]
     if not len(result.predict_proba) == len(names) == len(set(names)):
         raise AttentionError(
@@ -49,7 +72,31 @@ def from_shap(
     multi_label: bool | None = None,
     id: str = "",
 ) -> Explanation:
-    """From one text's row of a `shap.Explainer`'s output, such as `explainer([text])[0]`."""
+    """Convert a result of the `shap` library.
+
+    Args:
+        result: One text's row of a `shap.Explainer`'s output, such as `explainer([text])[0]`.
+        text: The original text. By default it is SHAP's tokens joined together.
+        target: The class whose weights to take. By default it is the one with the highest output.
+        probabilities: The probability of each class, by name. By default they are SHAP's outputs,
+            where those are plainly probabilities.
+        multi_label: Whether each class has a probability of its own, so that they need not add up
+            to 1.
+        id: The ID by which a block asks for this document, once it is saved.
+
+    Returns:
+        An `Explanation`.
+
+    Example:
+        import shap
+        from mkdocs_attention import from_shap
+
+        def predict(texts):
+            return [[0.1, 0.9] if "fine" in text else [0.6, 0.4] for text in texts]
+
+        explainer = shap.Explainer(predict, shap.maskers.Text(), output_names=["bad", "good"])
+        found = from_shap(explainer(["A fine film"])[0])
+    """
     if not all(isinstance(token, str) for token in result.data):
         raise AttentionError("from_shap takes one text's row of the result, such as result[0].")
     values = result.values
@@ -83,9 +130,31 @@ def from_captum(
     multi_label: bool | None = None,
     id: str = "",
 ) -> Explanation:
-    """From one text's tensor, [token] or [token, dimension], with or without a batch of one.
+    """Convert the attributions that Captum gives for one text.
 
-    `offsets` is each token's (start, end), as a tokenizer's `offset_mapping` gives it.
+    Args:
+        attributions: A tensor of the shape `[token]` or `[token, dimension]`, with or without a
+            batch of one. Each token's dimensions are summed.
+        text: The text that was explained.
+        offsets: Each token's `(start, end)` in the text, as a tokenizer's `offset_mapping` gives
+            it. An empty span marks a special token, such as `[CLS]`.
+        method: The name of the method, for the figure to show.
+        target: The class that the attributions are for.
+        probabilities: The probability of each class, by name, if the figure is to show a verdict.
+        multi_label: Whether each class has a probability of its own, so that they need not add up
+            to 1.
+        id: The ID by which a block asks for this document, once it is saved.
+
+    Returns:
+        An `Explanation`.
+
+    Example:
+        import torch
+        from mkdocs_attention import from_captum
+
+        attributions = torch.tensor([0.0, 0.8, 0.1])  # As Captum's attribute() returns them
+        offsets = [(0, 1), (2, 6), (7, 11)]
+        found = from_captum(attributions, text="A fine film", offsets=offsets, target="good")
     """
     spans = [(int(start), int(end)) for start, end in offsets]
     if attributions.ndim == 3 or (attributions.ndim == 2 and len(attributions) != len(spans)):
@@ -100,7 +169,18 @@ def from_captum(
 
 
 def save_explanations(explanations: Iterable[Explanation], path: str | PathLike[str]) -> None:
-    """Write a .jsonl file that the settings can name as a model's source."""
+    """Write explanations to a `.jsonl` file, which the settings can name as a model's source.
+
+    Args:
+        explanations: What `explain` or the converters returned. Each becomes one line.
+        path: The file to write. One that exists is replaced.
+
+    Example:
+        from mkdocs_attention import explain, save_explanations
+
+        texts = ["Rats were given aspirin.", "Adults were given aspirin."]
+        save_explanations(explain("demo", texts), "aspirin.jsonl")
+    """
     lines = "".join(f"{explanation.to_json()}\n" for explanation in explanations)
     save_file(Path(path), lines.encode())
 

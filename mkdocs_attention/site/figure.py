@@ -31,6 +31,20 @@ class _Verbatim(str):
 
 
 class Figure:
+    """A drawn figure, as `figure` returns it. At the end of a notebook's cell it shows itself.
+
+    Attributes:
+        html: The `<figure>` element, without the style sheet and script that it needs.
+        block: The block that draws the same figure on a page of a site.
+
+    Example:
+        from mkdocs_attention import explain, figure
+
+        drawn = figure(explain("demo", "Rats were given aspirin."), "circle")
+        print(drawn.block)
+        drawn.save("rats.svg", width="8.5cm")
+    """
+
     def __init__(self, drawing: Drawing, block: Callable[[], str]) -> None:
         self._drawing, self._block = drawing, block
 
@@ -57,10 +71,18 @@ class Figure:
         view: Mapping[str, str | int] | None = None,
         all_views: bool = False,
     ) -> None:
-        """Write .svg, .pdf or .png at a width such as "8.5cm"; .csv; or a page, .html.
+        """Write the figure to a file.
 
-        `view` sets a picture's pickers, as in {"document": 2}. With `all_views`, each option of
-        the others gets a file, such as NAME--document-2.svg.
+        Args:
+            path: Its ending chooses the format: `.svg`, `.pdf` or `.png` for a picture, `.csv` for
+                the numbers, or `.html` for an interactive page. PDF and PNG need the package's
+                `export` extra.
+            width: A picture's width, such as `"8.5cm"` or `"3.3in"`. A bare number counts pixels.
+                By default it is the figure's own `width`, or 640 pixels.
+            caption: Whether a picture includes the caption.
+            view: The option to draw for each picker, as in `{"document": 2}`.
+            all_views: Whether to write a file for each option of the pickers that `view` does not
+                name. The files have names such as `NAME--document-2.svg`.
         """
         path = Path(path).expanduser()
         format = path.suffix.lower().removeprefix(".")

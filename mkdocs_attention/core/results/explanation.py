@@ -177,7 +177,41 @@ class Case:
 
 @dataclass(frozen=True, kw_only=True)
 class Explanation(Case):
-    """A weight for each span of the text that the model read."""
+    """A text with a model's verdict, and a weight for each word that the model read.
+
+    `explain` and the converters make these. They cannot be changed afterwards.
+
+    Attributes:
+        text: The document. The two segments of a pair are joined by a space.
+        words: The words that have a weight, in order. Under another `unit` they are tokens,
+            sentences or phrases.
+        spans: The `(start, end)` of each of `words` in `text`.
+        weights: The weight of each of `words`.
+        prediction: The model's verdict, as text.
+        probabilities: The probability of each class, or of the likeliest next tokens, by name.
+        method: The name of the method that gave the weights.
+        target: What a positive weight speaks for. It is `None` where the weights are the same for
+            every class, as attention is.
+        against: In a contrast, what a negative weight speaks for.
+        measure: The quantity that signed weights explain, such as `log-odds`.
+        evidence: What the method reports about its own work, such as `stability` or `residual`.
+        score: The number that a regression model, a reranker or a sentence encoder gives. It is
+            `None` for other models.
+        focus: The span of the tagged word, or of the answer to a question.
+        output: What a language model wrote, or was given to score. Its text is `output.text`.
+        output_words: An entry for each word of the output, with its `word`, its `probability` and
+            its `weights` on the input.
+        prompt: All that a prompted model reads, with `{text}` in place of the document.
+        answers: What a prompted model would write for each class.
+        unanswered: The share of a prompted model's probability that fell on none of those answers.
+
+    Example:
+        from mkdocs_attention import explain
+
+        found = explain("demo", "Rats were given aspirin.")
+        for word, weight in zip(found.words, found.weights):
+            print(f"{word}: {weight:.2f}")
+    """
 
     spans: Sequence[Span]
     weights: Sequence[float]
@@ -212,7 +246,14 @@ class Explanation(Case):
         return sorted(range(len(self.weights)), key=lambda index: -abs(self.weights[index]))
 
     def top(self, count: int) -> list[str]:
-        """The distinct words with the largest weights."""
+        """Find the distinct words with the largest weights, whatever their sign.
+
+        Args:
+            count: The most words to give.
+
+        Returns:
+            The words in lower case, with the heaviest first.
+        """
         words = self.words
         return list(dict.fromkeys(fold(words[index]) for index in self.order))[:count]
 
@@ -262,7 +303,11 @@ class Explanation(Case):
         )
 
     def to_json(self) -> str:
-        """One line of the import format: of format 1, unless that cannot say it all."""
+        """Write the explanation in the import format.
+
+        Returns:
+            One line of JSON. It is in format 1, unless only format 2 can say it all.
+        """
         is_plain = self.task == CLASSIFICATION and self.against is None
         record: dict[str, object] = {
             "format": FIRST_FORMAT if is_plain else FORMAT,
