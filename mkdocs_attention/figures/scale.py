@@ -114,10 +114,11 @@ class Scale:
         """
         if not self.top:
             return [0.0]
-        power = Decimal(repr(self.top)).adjusted()
+        top = Decimal(repr(self.top)).normalize()
+        power, is_round = top.adjusted(), top.as_tuple().digits[1:] in ((), (5,))
         scaled = ([float(f"{step}e{power}") for step in own] for own in _ROUND_STEPS)
         between = next(own for own in scaled if own[-1] <= self.top)
-        last = self.top if self.clipped or float(f"{self.top:.2g}") == self.top else between[-1]
+        last = self.top if self.clipped or is_round else between[-1]
         if self.top == 1 and not self.signed:  # Shares go in quarters.
             between = [0.25, 0.5, 0.75]
         if self.signed:  # Seven would take two lines of a narrow column.

@@ -28,7 +28,7 @@ export function samples(/** @type {Scale} */ { top, curve, signed, clipped }) {
   const power = top.toExponential().split("e")[1];
   const steps = ROUND_STEPS.map((own) => own.map((step) => +`${step}e${power}`)).find((own) => own.at(-1) <= top);
   const [curved, inverse] = CURVES[curve];
-  let last = clipped || significant(top, 2) === top ? top : steps.at(-1);
+  let last = clipped || /^\d(\.5)?e/.test(top.toExponential()) ? top : steps.at(-1);
   if (curved(last / top) < 0.5) last = significant(0.95 * top, 2);
   const between = inverse(0.5) >= 0.5 ? (signed ? steps.slice(0, 1) : top === 1 ? [0.25, 0.5, 0.75] : steps) : (signed ? [0.5] : [0.25, 0.5, 0.75]).map((step) => significant(inverse(step) * top, 1));
   const sizes = [0, ...between.filter((size) => size < 0.9 * last), last];
