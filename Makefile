@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# One environment, filled in two steps: the package alone, and then all the tools of development.
+INSTALLED := .venv/.installed
 READY := .venv/.ready
 # The folder of real corpora. Without it, `make example` downloads what it needs.
 DATA ?= $(or $(ATTENTION_DATA),$(wildcard ../shared/data))
@@ -7,10 +9,10 @@ export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: serve site test lint example reference store benchmarks
 
-serve: $(READY)
+serve: $(INSTALLED)
 	$(BIN)/mkdocs serve
 
-site: $(READY)
+site: $(INSTALLED)
 	$(BIN)/mkdocs build --strict
 
 test: $(READY)
@@ -42,10 +44,16 @@ benchmarks: $(READY)
 	$(BIN)/python tests/browser.py
 	$(BIN)/python -m benchmarks
 
+# The hub models' results are in the committed store, so the site needs none of the extras.
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-compile -c constraints.txt -e .
+	touch $@
+
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
-	touch $@
+	touch $(INSTALLED) $@
 
 # Only the scripts' linter and type checker need Node.
 node_modules/.ready: package.json
