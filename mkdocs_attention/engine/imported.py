@@ -14,7 +14,6 @@ from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.targets import Aim
 from mkdocs_attention.core.tasks import TAGGING
-from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.words import find_words, fold, number_occurrences
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.engine.explainer import Explainer, Finding
@@ -26,6 +25,7 @@ from mkdocs_attention.engine.imported_views import (
     read_view,
 )
 from mkdocs_attention.engine.interchange import from_record, read_records
+from mkdocs_attention.engine.maps import in_full, is_map, laid_over, with_spans
 from mkdocs_attention.engine.model_handle import with_settings
 from mkdocs_attention.models.options import ModelOptions
 
@@ -94,7 +94,7 @@ class ImportedExplainer(Explainer):
                     if self._views.setdefault((view.probe, view.case.id), view) is not view:
                         raise AttentionError(f"an earlier line has the id '{view.case.id}'.")
                     continue
-                found = _in_full(from_record(record))
+                found = in_full(from_record(with_spans(record)))
                 found = replace(found, id=found.id or str(len(lines) + 1), model=self.name)
                 aim = found.target, found.against, found.focus, found.output and found.output.text
                 earlier = numbers.setdefault((found.id, found.method, *aim), number)
@@ -168,34 +168,15 @@ class ImportedExplainer(Explainer):
         return self._by_id[document.id]
 
     def _lines(self, document: Document) -> list[Explanation]:
-        lines, passage = self.lines_of(document), document.passage
-        if lines[0].text == passage.text:
+        lines = self.lines_of(document)
+        if lines[0].text == document.passage.text:
             return lines
-        if lines[0].text == passage.text[passage.body_at :] and all(map(_is_map, lines)):
-            return [_after_title(line, passage) for line in lines]
+        maps = [own for line in lines if is_map(line) and (own := laid_over(line, document))]
+        if len(maps) == len(lines):
+            return maps
         raise AttentionError(
             f"{self._file} explains another text than the corpus has for '{document.id}'."
         )
-
-
-def _is_map(line: Explanation) -> bool:
-    """Whether it is weights alone, as people's marks are, with no model's prediction."""
-    return line.has_classes and not line.probabilities and line.score is None
-
-
-def _after_title(line: Explanation, passage: Passage) -> Explanation:
-    spans = [(start + passage.body_at, end + passage.body_at) for start, end in line.spans]
-    return replace(line, text=passage.text, pair_at=passage.pair_at, spans=spans)
-
-
-def _in_full(line: Explanation) -> Explanation:
-    """A map that lists only its marked stretches gives each word a weight: the rest were read."""
-    if not _is_map(line) or len(set(line.weights)) > 1 or line.weights[0] <= 0:
-        return line
-    marked = {at for start, end in line.spans for at in range(start, end)}
-    words = list(find_words(line.text))
-    weights = [0.0 if marked.isdisjoint(range(*word)) else line.weights[0] for word in words]
-    return replace(line, spans=words, weights=weights) if any(weights) else line
 
 
 def _use(line: Explanation) -> tuple[object, ...]:
@@ -204,7 +185,7 @@ def _use(line: Explanation) -> tuple[object, ...]:
 
 def _is_aimed(line: Explanation, aim: Aim) -> bool:
     """Whether it has all that the block asks for."""
-    if line.target is None and _is_map(line):
+    if line.target is None and is_map(line):
         return True  # It is for no class, so it stands beside any.
     is_target = aim.target in (None, line.target)
     if aim.target and line.task == TAGGING and line.focus:

@@ -1,5 +1,6 @@
 """How well each method's weights agree with people's rationales, beside chance."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -34,6 +35,7 @@ def check(subject: Subject, options: PlausibilityOptions) -> None:
             "file of the words that people marked.",
             key="idiom",
         )
+    deque(subject.rationales(), maxlen=0)  # A fault in the last must not wait for the methods.
 
 
 def draw(scope: Scope[PlausibilityOptions]) -> View:

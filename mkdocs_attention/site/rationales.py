@@ -8,6 +8,7 @@ from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.engine.explainer import Explainer
 from mkdocs_attention.engine.imported import ImportedExplainer
+from mkdocs_attention.engine.maps import laid_over
 
 
 @dataclass(frozen=True)
@@ -25,16 +26,16 @@ class Rationales:
 
     def of(self, document: Document) -> Explanation:
         """Its spans count into the document's text, of which people may have seen only a part."""
-        lines, text = self.file.lines_of(document), document.passage.text
+        lines = self.file.lines_of(document)
         line = next((own for own in lines if own.target in document.labels), lines[0])
-        if (shift := text.rfind(line.text)) < 0:
-            raise AttentionError(
-                f"'{self.file.name}' marks another text than the corpus has for '{document.id}'.",
-                key="rationale",
-            )
         # What was seen and not marked is no reason.
-        spans = [(start + shift, end + shift) for start, end in [(0, len(line.text)), *line.spans]]
-        return replace(line, text=text, spans=spans, weights=[0.0, *line.weights])
+        seen = replace(line, spans=[(0, len(line.text)), *line.spans], weights=[0.0, *line.weights])
+        if found := laid_over(seen, document):
+            return found
+        raise AttentionError(
+            f"'{self.file.name}' marks another text than the corpus has for '{document.id}'.",
+            key="rationale",
+        )
 
     def covered(self, documents: Iterable[Document]) -> list[Document]:
         """A query chooses among these, so that no method runs on the others."""

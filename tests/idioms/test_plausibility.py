@@ -164,3 +164,23 @@ def test_python_names_the_file(site):
     assert values["attention", "token-f1"] in (
         pytest.approx(np.mean([hit, 2 / 4, 1]), abs=1e-5) for hit in (0, 1)
     )
+
+
+@pytest.mark.parametrize("spacing", [" ", " \n "])
+def test_marks_on_a_cell_with_markup_find_their_words(site, spacing):
+    cell = "The <i>cast</i> &amp; its CO<inf>2</inf> is awful, not <b>so</b> fine"
+    site.write("reviews.csv", f'id,title,abstract,label\na,The cast,"{cell}",bad\n')
+    line = marks("a", cell.replace(" ", spacing), ["CO<inf>2</inf>", "awful"])
+    site.write("people.jsonl", json.dumps(line))
+    keys = {"corpus": "reviews", "documents": "all"}
+    words = weights_of(site.figure(model="people", **keys))
+    assert [word for word, weight in words if weight] == ["CO2", "awful"] and len(words) == 9
+    claims = {"picked": 2, "token-f1": {"min": 0.5, "max": 0.5}}  # It picks awful and fine.
+    assert site.figure(idiom="plausibility", rationale="people", **keys, expect=claims)
+
+
+def test_a_document_in_which_people_marked_nothing_is_left_out(site):
+    lines = marks("a", *BODIES["a"]), marks("b", BODIES["b"][0], [])
+    site.write("people.jsonl", "\n".join(map(json.dumps, lines)))
+    drawn = site.figure(idiom="plausibility", rationale="people", documents="all")
+    assert "rationales of 1 document" in drawn.text and "Left out: 1 document" in drawn.text
