@@ -33,6 +33,11 @@ def prediction_line(case: Case) -> Line | None:
     )
 
 
+def called(name: str) -> str:
+    """A class called 1 must not read as a count."""
+    return name if name[:1].isalpha() else f"“{name}”"
+
+
 def with_probability(name: str, chance: float) -> str:
     """A class called 1 must not run into its probability."""
     shown = probability(chance)

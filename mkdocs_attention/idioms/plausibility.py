@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.keys import Integer, Text, key
+from mkdocs_attention.core.results.scores import FEWEST_RESAMPLED
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.estimates import Measure, Scored, estimate_table
 from mkdocs_attention.figures.intervals import Band, Block, Pane, interval_chart
@@ -15,6 +16,8 @@ from mkdocs_attention.idioms.base import Fact, Idiom, Scope, View, always
 from mkdocs_attention.idioms.subject import WEIGHTS, Subject
 
 CHANCE = "chance"
+NOTABLE = 0.02
+"""A smaller share of marks left unread is for the small print."""
 SHOWN = (Measure("auprc", "AUPRC"), Measure("token-f1", "Token F1"), Measure("iou-f1", "IOU F1"))
 
 
@@ -71,17 +74,19 @@ def draw(scope: Scope[PlausibilityOptions]) -> View:
         f"{numbers.share(unread_share)} of the marked words lie beyond what was read, and are not "
         "scored."
     )
+    few = f"With fewer than {FEWEST_RESAMPLED} documents, these intervals are too narrow."
+    notes = _notes(scope, found.top, len(each) - len(documents))
+    notes += [warning] * (0 < unread_share < NOTABLE)
     parts = [
-        Line(warning, "warning") if unread else None,
+        Line(warning, "warning") if unread_share >= NOTABLE else None,
+        Line(few, "warning") if len(documents) < FEWEST_RESAMPLED else None,
         Line(
             f"Agreement with the rationales of {numbers.counted(len(documents), 'document')}",
             "heading",
         ),
         interval_chart([_block(measure, rows) for measure in SHOWN], label),
         estimate_table("Method", SHOWN, rows),
-        SmallPrint(
-            [Line(note, "note") for note in _notes(scope, found.top, len(each) - len(documents))]
-        ),
+        SmallPrint([Line(note, "note") for note in notes]),
     ]
     keys = [*((series.model, series.method) for series in subject.series), (None, CHANCE)]
     table = [

@@ -19,6 +19,7 @@ from mkdocs_attention.core.targets import Aim
 from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.units import unit_name
+from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.corpus.ids import Ids
 from mkdocs_attention.corpus.query import NoMatch, Query, Selection
@@ -211,7 +212,12 @@ class BlockSubject(Subject):
     def _given(self, explainer: Explainer, id: str, edit: Edit | None) -> Document:
         document = self.collection.get(id)
         if not isinstance(explainer, ImportedExplainer):
-            return edited(document, edit, explainer.info.reads_titles) if edit else document
+            if not edit:
+                return document
+            changed = edited(document, edit, explainer.info.reads_titles)
+            # One bare title that `edits` would empty must not sink a whole corpus's figure.
+            is_readable = any(find_words(explainer.as_read(changed).passage.text))
+            return changed if is_readable or self.swaps else document
         if edit:
             raise SafeError(
                 "An edited text needs a model to read it, and imported weights are none.",

@@ -111,3 +111,27 @@ def test_an_edit_stays_text_in_the_page_and_the_spreadsheet(tmp_path):
     rows = list(csv.DictReader(io.StringIO((tmp_path / "e.csv").read_text("utf-8-sig"))))
     assert {row["edit"] for row in rows} == {"“=great <b>&amp;” put first"}
     assert next(row["value"] for row in rows if row["from"] == "bad") == "2"
+
+
+def test_a_document_that_would_lose_its_every_word_is_left_out(site):
+    site.write("reviews.csv", "id,text\na,Awful.\nb,An awful but good plot\n")
+    keys = {"idiom": "edits", "documents": "all", "swap": {"awful": ""}}
+    drawn = site.figure(**keys, expect={"edited": 1, "flipped": 1})
+    assert "Left out: 1 document" in drawn.text
+    assert not drawn.select(".attention-facts .attention-interval"), "one document has no spread"
+
+
+@pytest.mark.parametrize("text", ["", " ", ["good", ""]])
+def test_a_blank_edit_is_refused(site, text):
+    assert "blank text" in site.error(idiom="edits", text="a plot", append=text)
+
+
+def test_the_target_is_followed_in_each_models_spelling(site):
+    source = site.settings["models"]["lexicon"]
+    site.settings["models"] = {
+        "soft": source | {"labels": ["not good", "good"]},
+        "loud": source | {"labels": ["Not_Good", "Good"]},
+    }
+    keys = {"idiom": "edits", "text": "fine", "append": "awful", "target": "not good"}
+    claims = {"shift": {"min": 0.5}, "shift.loud": {"min": 0.5}}
+    assert "for not good" in site.figure(**keys, model=["soft", "loud"], expect=claims).text

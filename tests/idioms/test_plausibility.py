@@ -184,3 +184,4 @@ def test_a_document_in_which_people_marked_nothing_is_left_out(site):
     site.write("people.jsonl", "\n".join(map(json.dumps, lines)))
     drawn = site.figure(idiom="plausibility", rationale="people", documents="all")
     assert "rationales of 1 document" in drawn.text and "Left out: 1 document" in drawn.text
+    assert "intervals are too narrow" in drawn.select_one(".attention-warning").text

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from math import sqrt
 
 Z_95 = 1.959963984540054
+FEWEST_RESAMPLED = 10
+"""With fewer rows, a bootstrap's interval is far too narrow; with one, it has no width."""
 
 
 @dataclass(frozen=True)

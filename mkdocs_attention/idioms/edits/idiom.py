@@ -8,10 +8,11 @@ from math import prod
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.keys import Several, Text, key
 from mkdocs_attention.core.results.model_info import ModelInfo
-from mkdocs_attention.core.results.scores import Estimate
+from mkdocs_attention.core.results.scores import FEWEST_RESAMPLED, Estimate
 from mkdocs_attention.core.swaps import Swaps
 from mkdocs_attention.core.tasks import WITH_CLASSES
 from mkdocs_attention.core.text.edits import Edit
+from mkdocs_attention.corpus.classes import spelled_as
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import Axis
 from mkdocs_attention.figures.estimates import Measure, Scored, estimate_table, tile
@@ -29,6 +30,7 @@ from mkdocs_attention.figures.parts import (
     Tabular,
 )
 from mkdocs_attention.figures.table import Cell, Table
+from mkdocs_attention.figures.verdicts import called
 from mkdocs_attention.idioms.base import Fact, Idiom, Scope, View
 from mkdocs_attention.idioms.edits.chart import axis_for, chart
 from mkdocs_attention.idioms.edits.trial import Change, Trial
@@ -61,7 +63,10 @@ def edits_of(options: EditsOptions) -> list[Edit]:
             f"'edits' tries at most {MOST_EDITS} edits, and these lists make {count:,}.",
             key="swap" if options.swap else "prepend" if options.prepend else "append",
         )
-    return [Edit(*own) for own in product(starts, ends, product(*swaps))]
+    edits = [Edit(*own) for own in product(starts, ends, product(*swaps))]
+    if not all(own.swaps or (own.prepend + own.append).strip() for own in edits):
+        raise SafeError("A blank text is no edit.", key="prepend" if options.prepend else "append")
+    return edits
 
 
 def needs(options: EditsOptions) -> list[Need]:
@@ -96,7 +101,7 @@ def _followed(subject: Subject, target: str | None) -> str | None:
     is_binary = len(infos[0].labels) == 2 and not infos[0].multi_label
     usual = (own.positive for own in infos if own.positive)
     name = target or next(usual, infos[0].labels[1] if is_binary else "")
-    is_shared = all(name.casefold() in map(str.casefold, own.labels) for own in infos)
+    is_shared = all(spelled_as([name], own.labels)[name] in own.labels for own in infos)
     return name if is_shared else None
 
 
@@ -107,7 +112,8 @@ def _trials(
     models = {series.model: series for series in subject.series}
     for (model, series), edit in product(models.items(), edits_of(options)):
         edited = (case for case, _ in subject.findings(replace(CASES, edit=edit), series))
-        trials[model, edit] = Trial(zip(subject.cases(model), edited, strict=True), followed)
+        own = followed and spelled_as([followed], subject.info(model).labels)[followed]
+        trials[model, edit] = Trial(zip(subject.cases(model), edited, strict=True), own)
         if not trials[model, edit].changes:
             cause = "None of these documents has a word that 'swap' would change."
             raise SafeError(cause, key="swap")
@@ -121,7 +127,7 @@ def draw(scope: Scope[EditsOptions]) -> View:
     thresholds = {model: _threshold(subject.info(model), followed) for model in subject.models}
     changes = [change for trial in trials.values() for change in trial.changes]
     chances = [end for own in changes for end in (own.before, own.after)]
-    whose = followed or "the first verdict"
+    whose = called(followed) if followed else "the first verdict"
     axis = axis_for([*chances, *filter(None, thresholds.values())], f"Probability of {whose}")
     facts: dict[str, Fact] = {}
     rows, panels, keys = list[Scored](), list[Part](), list[str]()
@@ -157,7 +163,7 @@ def _threshold(info: ModelInfo, followed: str | None) -> float | None:
         return None
     if info.threshold is None:
         return 0.5 if info.multi_label or len(info.labels) == 2 else None
-    if info.multi_label or followed.casefold() == (info.positive or "").casefold():
+    if info.multi_label or spelled_as([followed], info.labels)[followed] == info.positive:
         return info.threshold
     return 1 - info.threshold if len(info.labels) == 2 else None
 
@@ -171,7 +177,7 @@ def _panel(trial: Trial, edit: Edit, axis: Axis, threshold: float | None, whose:
         tile(
             f"{SHIFT.number(trial.shift.value, True)} points",
             f"Mean change for {whose}",
-            SHIFT.interval(trial.shift, True),
+            SHIFT.interval(trial.shift, True) if len(trial.changes) >= FEWEST_RESAMPLED else "",
         ),
     ]
     unread = (
@@ -207,7 +213,9 @@ def _notes(trial: Trial, edit: Edit) -> Iterator[str]:
         "Wilson's for that share, and the bootstrap's for the mean."
     )
     if trial.untouched:
-        yield f"Left out: {numbers.counted(trial.untouched, 'document')} that it does not change."
+        count = numbers.counted(trial.untouched, "document")
+        emptied = ", or would leave with no word" * any(not new for _, new in edit.swaps)
+        yield f"Left out: {count} that it does not change{emptied}."
     if trial.trained_on:
         yield f"These include {numbers.counted(trial.trained_on, 'document')} from training."
     if edit.prepend and trial.cut_short:

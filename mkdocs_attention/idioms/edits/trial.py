@@ -40,7 +40,7 @@ class Trial:
             self.unread += before.read == after.read
             self.cut_short += after.cut_short
             self.trained_on += before.split == "train"
-            name = before.named(followed or "") or before.leading or ""
+            name = followed or before.leading or ""
             self.changes.append(
                 Change(
                     before.id,

@@ -9,6 +9,7 @@ from mkdocs_attention.core.results.scores import Estimate
 from mkdocs_attention.figures.estimates import Measure, Scored, lead_facts
 from mkdocs_attention.figures.table import Cell
 from mkdocs_attention.figures.thresholds import Worded, threshold_text
+from mkdocs_attention.figures.verdicts import called
 from mkdocs_attention.idioms.base import Fact
 from mkdocs_attention.idioms.statistics import rates
 from mkdocs_attention.idioms.statistics.audit import Audit
@@ -54,6 +55,11 @@ class Contest:
         return Contest(parts, self.sought, len(self.first.audit.labels) <= MOST_CLASSES_IN_SLICE)
 
     @property
+    def called(self) -> str:
+        """The sought class, in a sentence."""
+        return called(self.sought or "")
+
+    @property
     def first(self) -> Entrant:
         return self.entrants[0]
 
@@ -72,7 +78,7 @@ class Contest:
         else:
             accuracy = "All labels right" if self.first.audit.multi_label else "Accuracy"
             found = [Measure("accuracy", accuracy), Measure("macro-f1", "Macro-F1")]
-            found += [Measure("recall", f"Recall of {self.sought}")] * (self.sought is not None)
+            found += [Measure("recall", f"Recall of {self.called}")] * (self.sought is not None)
         is_ranked = any(own.ranked for own in self.entrants)
         return found + [Measure("average-precision", "Average precision")] * is_ranked
 

@@ -6,6 +6,7 @@ from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.estimates import tile
 from mkdocs_attention.figures.parts import Line, Part, Stack
 from mkdocs_attention.figures.thresholds import threshold_text
+from mkdocs_attention.figures.verdicts import called
 from mkdocs_attention.idioms.scoring.contest import Contest, Entrant
 
 
@@ -13,7 +14,7 @@ def headline(contest: Contest) -> Part:
     """Of the first model."""
     own, row, tiles = contest.first, contest.rows[0], []
     for measure in contest.measures[:2]:
-        title = f"Recall of {contest.sought}" if measure.key == "recall" else measure.title
+        title = f"Recall of {contest.called}" if measure.key == "recall" else measure.title
         found = row.estimates[measure.key]
         shown = (measure.value(found), title, measure.interval(found)) if found else ("none", title)
         tiles.append(tile(*shown))
@@ -32,12 +33,12 @@ def summary(contest: Contest, models: int) -> Line | None:
     documents = numbers.counted(audit.documents, "document")
     if models > 1:
         support = contest.sought and audit.scores_of(contest.sought).support
-        among = f", {support:,} of them labelled {contest.sought}" if contest.sought else ""
+        among = f", {support:,} of them labelled {contest.called}" if contest.sought else ""
         said.append(f"Every model is scored on the same {documents}{among}.")
     elif contest.screens and contest.sought:
         scores = audit.scores_of(contest.sought)
         read = scores.hits + scores.false_alarms
-        said.append(f"Of {documents}, the model marks {read:,} to be read as {contest.sought}.")
+        said.append(f"Of {documents}, the model marks {read:,} to be read as {contest.called}.")
     thresholds: dict[str, list[str]] = {}
     for own in contest.entrants[:models]:
         if own.info.threshold is not None:
@@ -59,7 +60,7 @@ def _origin(own: Entrant, contest: Contest) -> str:
     if info.goal:
         rows = numbers.counted(info.goal.rows, "validation document")
         how = f"set for a recall of {numbers.percent(info.goal.recall)} on {rows}"
-        how += f" labelled {info.positive}"
+        how += f" labelled {called(info.positive or '')}"
         if info.goal.recall > info.goal.rows / (info.goal.rows + 1):
             how += ", too few to promise it"
     elif info.card.confusion:
@@ -83,8 +84,8 @@ def methods(contest: Contest) -> Iterator[str]:
         )
     if contest.screens:
         yield (
-            f"Recall is the share of {contest.sought} that a model finds. Reading saved is the "
-            f"share of all documents that it does not mark as {contest.sought}."
+            f"Recall is the share of {contest.called} that a model finds. Reading saved is the "
+            f"share of all documents that it does not mark as {contest.called}."
         )
         each = (
             f"{numbers.score(found.value)}{_whose(contest, row.name)}"

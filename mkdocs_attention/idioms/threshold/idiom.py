@@ -65,7 +65,7 @@ def draw(scope: Scope[ThresholdOptions]) -> View:
     sweeps = [Sweep(own, options.recall) for own in screenings]
     scored = measures.scored(sweeps, options.recall)
     invented = "Counts on invented documents say nothing of a model's quality."
-    notes = [f"{sought} is sought because {reason}." if reason else ""]
+    notes = [f"{screenings[0].called} is sought because {reason}." if reason else ""]
     notes += (note for note in rows.notes if note not in rows.flattery)
     parts = [
         Line(invented, "warning") if subject.notice else None,

@@ -8,7 +8,7 @@ from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.corpus.classes import spelled_as, unlike_classes
 from mkdocs_attention.figures.prompts import Unanswered
-from mkdocs_attention.figures.verdicts import is_ruled
+from mkdocs_attention.figures.verdicts import called, is_ruled
 
 MOST_NAMED = 200
 
@@ -42,7 +42,7 @@ class Screening:
     @property
     def called(self) -> str:
         """What to call the records that are sought."""
-        return _called(self.sought)
+        return called(self.sought)
 
     @property
     def rest(self) -> str:
@@ -50,7 +50,7 @@ class Screening:
         assert self._first
         others = [name for name in self._first.probabilities if name != self._name]
         return (
-            _called(others[0]) if len(others) == 1 and not self._first.multi_label else "The others"
+            called(others[0]) if len(others) == 1 and not self._first.multi_label else "The others"
         )
 
     def own_threshold(self) -> float | None:
@@ -88,8 +88,3 @@ class Screening:
         if self.truth[-1]:
             insort(self.hardest, Record(case, score, is_read), key=lambda record: record.score)
             del self.hardest[MOST_NAMED:]
-
-
-def _called(name: str) -> str:
-    """A class called 1 must not read as a count."""
-    return name if name[:1].isalpha() else f"“{name}”"
