@@ -71,7 +71,7 @@ class Study extends View {
     this.status.ariaLive = this.hint.ariaLive = "polite";
     this.stimulus.setAttribute("role", "img");
     this.input = element("input", { type: "text", inputMode: "decimal", enterKeyHint: "go", autocomplete: "off", spellcheck: false, maxLength: 16 });
-    this.input.onkeydown = (event) => event.key === "Enter" && !event.repeat && !event.isComposing && this.answer();
+    this.input.addEventListener("keydown", (event) => event.key === "Enter" && !event.repeat && !event.isComposing && this.answer());
     this.back = button("Back", () => this.answers.pop() && this.ask());
     const question = element("label", {});
     question.append(element("span", { textContent: "How many times heavier is A than B?" }), this.input);

@@ -48,7 +48,7 @@ def begin(page):
 
 
 def answer(page, typed):
-    page.keyboard.insert_text(typed)
+    page.keyboard.type(typed)
     page.keyboard.press("Enter")
 
 
@@ -205,7 +205,7 @@ def test_by_touch_on_a_phone_the_form_stays_still(pages, visit):
     places = set()
     for at in range(21):
         assert page.evaluate("document.activeElement.inputMode") == "decimal"
-        page.keyboard.insert_text(["0.1", "100"][at % 2])
+        page.keyboard.type(["0.1", "100"][at % 2])
         box = page.get_by_role("button", name="Next").bounding_box()
         places.add(round(box["y"]))
         page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
