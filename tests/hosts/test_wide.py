@@ -4,7 +4,7 @@ import pytest
 
 from tests.browser import serving
 from tests.hosts.test_themes import THEMES
-from tests.pages.checks import sideways_scroll
+from tests.pages.checks import AT_REST, sideways_scroll
 from tests.sites import block
 
 PAGE = (
@@ -39,11 +39,11 @@ def test_a_wide_figure_takes_free_room_and_leaves_the_column_as_it_was(theme, tm
         page = visit(f"{address}/{built.index.relative_to(tmp_path)}")
         for width in (360, 1100, 1280, 1440, 1920):
             page.set_viewport_size({"width": width, "height": 900})
-            page.wait_for_function("!document.getAnimations().length")
+            page.wait_for_function(AT_REST)
             page.eval_on_selector("#wide", "own => delete own.dataset.wide")
             before = page.evaluate(MEASURE)
             page.eval_on_selector("#wide", "own => { own.dataset.wide = '' }")
-            page.wait_for_function("!document.getAnimations().length")
+            page.wait_for_function(AT_REST)
             found = page.evaluate(MEASURE)
             assert found["seen"] and not found["covers"] and sideways_scroll(page) <= 1, width
             assert found["column"] == pytest.approx(before["column"], abs=2), width

@@ -5,6 +5,9 @@ import io
 
 from axe_playwright_python.sync_playwright import Axe
 
+AT_REST = "document.getAnimations().every(own => own.timeline !== document.timeline)"
+"""A scroll's shadow is an animation too, and never ends."""
+
 
 def serious_findings(page, scope="figure.attention"):
     found = Axe().run(page, context=scope).response["violations"]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.pages.checks import AT_REST
 from tests.sites import MATERIAL, Site, block
 
 BODY = (
@@ -48,7 +49,7 @@ def build(root, pages, **settings):
 
 def measure(page, width):
     page.set_viewport_size({"width": width, "height": 900})
-    page.wait_for_function("document.getAnimations().length === 0")
+    page.wait_for_function(AT_REST)
     found = page.evaluate(MEASURE)
     assert found["inside"] and not found["clashes"], width
     return found
