@@ -59,8 +59,8 @@ nav:
           - manual/sphinx.md
           - manual/hosts.md
       - Reference:
-          - manual/reference.md
-          - manual/api.md
+          - Keys: manual/reference.md
+          - Python API: manual/api.md
           - manual/performance.md
           - manual/architecture.md
 

@@ -100,7 +100,8 @@ def explain(
     Example:
         from mkdocs_attention import explain
 
-        found = explain("demo", "Rats were given aspirin.", "occlusion", target="Relevant")
+        text = "Rats were given aspirin."
+        found = explain("demo", text, "occlusion", target="Relevant")
         print(found.prediction, found.top(3))
     """
     parsed = parse_keys(_EXPLAIN_KEYS, keys)

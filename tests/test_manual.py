@@ -51,6 +51,7 @@ def follow(page, heading, folder):
     ("page", "heading"),
     [
         ("index.md", "A first figure"),
+        ("concepts.md", "Blocks"),
         ("prose.md", ""),
         ("comparing.md", "A first comparison"),
         ("threshold.md", "A first figure"),

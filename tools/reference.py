@@ -60,6 +60,8 @@ def reference() -> str:
         [
             GENERATED,
             "# Reference of keys\n",
+            "This page lists every key of a [block](concepts.md#blocks), and then every setting. "
+            "The values that a key takes are in italics.\n",
             "The package's `schemas/` folder holds the same keys as JSON Schemas, for editors: "
             "`block.json` and `settings.json`.\n",
             section("What a block shows", map(row, SUBJECT_KEYS)),
@@ -79,8 +81,8 @@ def reference() -> str:
 def gallery() -> str:
     examples = yaml.safe_load((REPOSITORY / "tools/gallery.yml").read_text("utf-8"))
     page = (
-        f"{GENERATED}\n# Gallery\n\nEvery idiom, under the block that draws it. The texts are "
-        "fictional and model-labelled.\n"
+        f"{GENERATED}\n# Gallery\n\nHere is every [idiom](concepts.md#idioms), each under the "
+        "[block](concepts.md#blocks) that draws it. The texts are fictional and model-labelled.\n"
     )
     entries = {}
     for name in IDIOMS:
