@@ -110,7 +110,12 @@ class Query:
         built_in = ("", "confidence", "prediction", "label", "id", *({"score"} & own))
         if self._sort not in built_in:
             self._sort = self._column(self._sort, built_in[1:])
-        self.splits = {_split_name(name) for name in self.options.split or ()}
+        options = self.options
+        self.splits = {_split_name(name) for name in options.split or ()}
+        asked = options.prediction, options.correct, options.confidence, options.disagree
+        self._filters_by_model = any(own is not None for own in (*asked, self._scores))
+        self._sorts_by_model = self._by_score or self._sort in ("confidence", "prediction")
+        self.by_prediction = self._filters_by_model or bool(self._sorts_by_model and options.limit)
 
     def select(
         self,
@@ -140,12 +145,7 @@ class Query:
                     else:
                         wordless += 1
 
-        conditions = options.prediction, options.correct, options.confidence, self._scores
-        judged = (
-            self._by_score
-            or self._sort in ("confidence", "prediction")
-            or any(asked is not None for asked in conditions)
-        )
+        judged = self._sorts_by_model or self._filters_by_model
         needed = judges if options.disagree is not None else judges[:1] if judged else ()
 
         def matches() -> Iterator[_Match]:

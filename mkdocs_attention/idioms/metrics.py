@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from mkdocs_attention.core.errors import SafeError, blaming
 from mkdocs_attention.core.keys import Flag, Text, key
-from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT, WITH_CLASSES
 from mkdocs_attention.corpus.classes import spelled_as, unlike_classes
 from mkdocs_attention.figures.estimates import estimate_table
 from mkdocs_attention.figures.facets import Level, in_turn
@@ -43,14 +42,9 @@ class MetricsOptions:
 
 def check(subject: Subject, options: MetricsOptions) -> None:
     first = subject.models[0], subject.info(subject.models[0]).labels
+    subject.require_classes("metrics")
     for model in subject.models:
-        if (info := subject.info(model)).task not in WITH_CLASSES:
-            advice = " Give it a 'prompt' and 'labels'." * (info.task in (GENERATION, TEXT_TO_TEXT))
-            raise SafeError(
-                f"'metrics' needs a model that puts documents in classes, and the task of "
-                f"'{model}' is {info.task}.{advice}",
-                key="idiom",
-            )
+        info = subject.info(model)
         check_classes(info.labels)
         # Each may have classes that no document is labelled with, but they must share a choice.
         shared = set(spelled_as(info.labels, first[1]).values()).intersection(first[1])
@@ -73,15 +67,13 @@ def _of_documents(scope: Scope[MetricsOptions]) -> View:
     subject, by = scope.subject, scope.options.by
     scored = ScoredDocuments(subject, scope.options.include_training)
     contest, several = scored.contest(scope.target), len(subject.models) > 1
-    invented = "Counts on invented documents say nothing of a model's quality."
-    flattery = scored.rows.flattery
     parts: list[Part | None] = [
-        *(Line(text, "warning") for text in [invented] * bool(subject.notice) + flattery),
+        *(Line(text, "warning") for text in scored.rows.warnings),
         *(own.line(subject.whose(model)) for model, own in scored.unanswered.items()),
         None if several else wording.headline(contest),
         wording.summary(contest, len(subject.models)),
     ]
-    notes = [note for note in scored.rows.notes if note not in flattery]
+    notes = scored.rows.notes
     if by is None:
         facts, table = contest.facts(), Table(("model", *COLUMNS), list(contest.records()))
         parts += [Stack(_compared(contest), "section")] if several else []

@@ -15,7 +15,7 @@ from mkdocs_attention.core.errors import AttentionError, SafeError
 from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.swaps import Choices
-from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT
+from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT, WITH_CLASSES
 from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.corpus.slices import Slices, slices_without_corpus
@@ -99,6 +99,8 @@ class Subject(ABC):
     """Whether an output was asked for, with `generate` or `output`."""
     asked_splits: Container[str] = ()
     """The splits that a query named."""
+    by_prediction = False
+    """Whether a query chose the documents by what a model says of them."""
     held_out = False
     """Whether a sample was drawn from only the documents that can be scored."""
     unscored: Mapping[str, int] = MappingProxyType({})
@@ -229,6 +231,16 @@ class Subject(ABC):
     def rationales(self) -> Iterator[Explanation]:
         """What people marked in each document, for an idiom with the key `rationale`."""
         raise NotImplementedError
+
+    def require_classes(self, idiom: str, advice: str = "") -> None:
+        for model in self.models:
+            if (task := self.info(model).task) not in WITH_CLASSES:
+                prompt = " Give it a 'prompt' and 'labels'." * (task in (GENERATION, TEXT_TO_TEXT))
+                raise SafeError(
+                    f"'{idiom}' needs a model that puts documents in classes, and the task of "
+                    f"'{model}' is {task}.{prompt}{advice}",
+                    key="idiom",
+                )
 
     def require_labels(self) -> None:  # noqa: B027
         """Raise if the documents lack gold labels because their column could not be told."""

@@ -182,12 +182,22 @@ class BlockSubject(Subject):
         if not corpus.columns:
             return super().slices(by, kept)
         documents = map(corpus.get, compress(self.ids, kept))
+        remembers = any(own.info.splits for own in self.explainers.values())
+        if (
+            remembers
+            and by.casefold() == "split"
+            and "split" not in map(str.casefold, corpus.columns)
+        ):
+            split = (replace(own, columns={by: self._split_of(own)}) for own in documents)
+            return slices_by(by, split, [by], corpus.roles)
         return slices_by(by, documents, corpus.columns, corpus.roles)
 
     def _request(self, need: Need, series: Series, target: str | None) -> Request:
         keys, analysis = self.spec.keys, need.analysis or find_method(series.method)
         explainer = self.explainers[series.model]
-        aim = self._aim._replace(target=own_name(target or self.targets[0], explainer.info))
+        names = target or self.targets[0], self._aim.against
+        target, against = (own_name(name, explainer.info) for name in names)
+        aim = self._aim._replace(target=target, against=against)
         task = task_for(explainer.info, aim)
         if keys.window == "chunks" and not analysis.chunks:
             raise SafeError("This idiom shows one window, the text's start.", key="window")
@@ -252,7 +262,7 @@ class BlockSubject(Subject):
         query = Query({} if isinstance(asked, str) else asked, self.collection.columns)
         if query.options.label or query.options.correct is not None:
             self.require_labels()
-        self.asked_splits = query.splits
+        self.asked_splits, self.by_prediction = query.splits, query.by_prediction
         try:
             return self._held_out(query) or self._matching(query, self.collection.documents)
         except NoMatch as error:

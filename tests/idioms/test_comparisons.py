@@ -211,3 +211,37 @@ def test_a_target_is_found_in_each_models_spelling(rivals):
 @pytest.mark.parametrize("keys", [{"idiom": "metrics"}, {"idiom": "edits", "append": "a"}])
 def test_against_is_refused_where_no_word_is_weighed(site, keys):
     assert "takes no 'against'" in site.error(**keys, documents="all", against="bad")
+
+
+def test_against_is_found_in_each_models_spelling(site):
+    source = site.settings["models"].pop("lexicon")
+    for name, label in (("soft", "not good"), ("loud", "Not_Good")):
+        site.settings["models"][name] = source | {"labels": [label, "good"]}
+    drawn = site.figure(text=TEXT, model=["soft", "loud"], target="good", against="not good")
+    assert panels(drawn) == [[3, 0, -1.5, 0, 0.5]] * 2
+
+
+def test_the_remembered_splits_are_slices(trained):
+    keys = {"idiom": "metrics", "model": "mine", "documents": "all", "include_training": True}
+    counts = {"documents.train": 50, "documents.val": 20, "documents.test": 20}
+    assert trained.figure(**keys, by="split", expect=counts)
+
+
+@pytest.mark.parametrize(
+    ("model", "query", "said"),
+    [
+        ("mine", {"split": "test", "sort": "confidence"}, ""),
+        ("mine", {"split": "val"}, "20 documents that steered"),  # `train` set its threshold.
+        ("borrower", {"split": "val"}, ""),
+        ("tuned", {"split": "val"}, "20 documents from the validation split"),
+        ("lexicon", {"correct": True}, "chosen by their predictions"),
+        ("lexicon", {"sort": "confidence", "limit": 9}, "chosen by their predictions"),
+    ],
+)
+def test_scores_that_are_circular_carry_a_warning(trained, model, query, said):
+    models = trained.settings["models"]
+    models["borrower"] = models["lexicon"] | {"splits": "mine"}
+    models["tuned"] = models["borrower"] | {"recall": 0.9, "positive": "good"}
+    drawn = trained.figure(idiom="threshold", model=model, documents=query)
+    warnings = "".join(own.text for own in drawn.select(".attention-warning"))
+    assert said in warnings and bool(warnings) == bool(said)

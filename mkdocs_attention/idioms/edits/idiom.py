@@ -10,7 +10,6 @@ from mkdocs_attention.core.keys import Several, Text, key
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.results.scores import FEWEST_RESAMPLED, Estimate
 from mkdocs_attention.core.swaps import Swaps
-from mkdocs_attention.core.tasks import WITH_CLASSES
 from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.corpus.classes import spelled_as
 from mkdocs_attention.figures import numbers
@@ -75,13 +74,7 @@ def needs(options: EditsOptions) -> list[Need]:
 
 def check(subject: Subject, options: EditsOptions) -> None:
     edits_of(options)
-    for model in subject.models:
-        if (task := subject.info(model).task) not in WITH_CLASSES:
-            raise SafeError(
-                f"'edits' needs a model that puts documents in classes, and the task of '{model}' "
-                f"is {task}. With another idiom, 'swap' tries an edit on any model.",
-                key="idiom",
-            )
+    subject.require_classes("edits", " With another idiom, 'swap' tries an edit on any model.")
 
 
 def described(edit: Edit) -> str:

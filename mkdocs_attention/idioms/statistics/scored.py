@@ -6,7 +6,10 @@ from collections.abc import Callable, Sequence
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.figures import numbers
-from mkdocs_attention.idioms.subject import UNLABELLED, Subject, unfair_splits
+from mkdocs_attention.idioms.subject import SEEN, UNLABELLED, Subject, unfair_splits
+
+_INVENTED = "Counts on invented documents say nothing of a model's quality."
+_CHOSEN = "These documents were chosen by their predictions, so the scores hold for no others."
 
 
 class ScoredRows:
@@ -37,13 +40,19 @@ class ScoredRows:
 
     @property
     def notes(self) -> list[str]:
-        """Sentences on what was left out, and on what may flatter a model."""
-        return list(self._remarks().values())
+        """Sentences for the small print, mostly on what was left out."""
+        warnings = self.warnings
+        return [remark for remark in self._remarks().values() if remark not in warnings]
 
     @property
-    def flattery(self) -> list[str]:
-        """The one among them, if any, that changes what the scores mean."""
-        return [remark for name, remark in self._remarks().items() if name == "train"]
+    def warnings(self) -> list[str]:
+        """Those that change what the scores mean."""
+        subject, remarks = self._subject, self._remarks()
+        said = [_INVENTED] * bool(subject.notice) + [_CHOSEN] * subject.by_prediction
+        # A threshold that was set on the validation rows cannot but meet its goal there.
+        infos = map(subject.info, subject.models)
+        is_tuned = any(own.goal or (own.threshold and own.card.confusion) for own in infos)
+        return said + [remarks[own] for own in SEEN[: 1 + is_tuned] if own in remarks]
 
     def _remarks(self) -> dict[str, str]:
         remarks = {
@@ -52,7 +61,7 @@ class ScoredRows:
             "left out val": f"Left out: # that steered the training of {self._whose}.",
             "train": f"These include # that {self._whose} was trained on, which flatters it.",
             "chunked": "Read in chunks, with their probabilities averaged: #.",
-            "val": "These include # that steered its training.",
+            "val": f"These include # that steered the training of {self._whose}.",
         }
         if lender := self._lender:
             for split, name in (("train", "training"), ("val", "validation")):

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.keys import Flag, Number, key
 from mkdocs_attention.core.results.explanation import Case
-from mkdocs_attention.core.tasks import GENERATION, TEXT_TO_TEXT, WITH_CLASSES
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.estimates import lead_facts
 from mkdocs_attention.figures.excerpts import excerpt, is_whole
@@ -48,14 +47,7 @@ class ThresholdOptions:
 def check(subject: Subject, options: ThresholdOptions) -> None:
     if len(subject.models) > MOST_MODELS:
         raise SafeError(f"'threshold' compares at most {MOST_MODELS} models.", key="model")
-    for model in subject.models:
-        if (task := subject.info(model).task) not in WITH_CLASSES:
-            advice = " Give it a 'prompt' and 'labels'." * (task in (GENERATION, TEXT_TO_TEXT))
-            raise SafeError(
-                f"'threshold' needs a model that puts documents in classes, and the task of "
-                f"'{model}' is {task}.{advice}",
-                key="idiom",
-            )
+    subject.require_classes("threshold")
 
 
 def draw(scope: Scope[ThresholdOptions]) -> View:
@@ -64,12 +56,10 @@ def draw(scope: Scope[ThresholdOptions]) -> View:
     rows, screenings = _screened(subject, options, sought)
     sweeps = [Sweep(own, options.recall) for own in screenings]
     scored = measures.scored(sweeps, options.recall)
-    invented = "Counts on invented documents say nothing of a model's quality."
     notes = [f"{screenings[0].called} is sought because {reason}." if reason else ""]
-    notes += (note for note in rows.notes if note not in rows.flattery)
+    notes += rows.notes
     parts = [
-        Line(invented, "warning") if subject.notice else None,
-        *(Line(note, "warning") for note in rows.flattery),
+        *(Line(note, "warning") for note in rows.warnings),
         *(sweep.screening.unanswered.line() for sweep in sweeps),
         _view(sweeps, options),
         measures.measure_table(scored, options.recall),
