@@ -26,6 +26,8 @@ lint: $(READY) node_modules/.ready
 	$(BIN)/lint-imports
 	npm run --silent lint
 
+# The model is small, and on a busy machine its threads would mostly wait for each other.
+example: export OMP_NUM_THREADS := 1
 example: $(READY)
 	$(BIN)/python examples/screening/prepare.py \
 		$(if $(DATA),--source $(DATA)/bannach-brown/Bannach-Brown_2019.csv)
