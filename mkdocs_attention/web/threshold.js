@@ -102,7 +102,7 @@ class Threshold extends View {
       const button = line.appendChild(element("button", { type: "button", onclick: () => this.open(place === this.opened ? -1 : place) }));
       button.setAttribute("aria-expanded", "false");
       button.append(...words);
-    } else line.append(...words);
+    } else line.appendChild(element("div", { className: this.data.opening ? "attention-shut" : "" })).append(...words);
     return line;
   }
 
