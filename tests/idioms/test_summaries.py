@@ -144,7 +144,7 @@ def test_a_page_publishes_only_what_it_shows(site):
         block(documents={"secret": "SECRET-a"}) + block(documents="all", idiom="position")
     )
     everything = b"".join(built.files().values()).decode(errors="ignore")
-    assert "A good film" in everything
+    assert "A good film" in built.soup.text and "A dull film" not in built.soup.text
     assert not any(word in everything for word in ("SECRET", "A dull film", "awful", "2001"))
 
 

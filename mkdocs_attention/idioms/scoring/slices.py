@@ -73,7 +73,7 @@ class SlicedContest:
             audit, sought = own.first.audit, own.sought
             counts = {"Documents": f"{audit.documents:,}"}
             if sought is not None and not own.screens:
-                counts[f"Labelled {sought}"] = f"{audit.scores_of(sought).support:,}"
+                counts[f"Labelled {own.called}"] = f"{audit.scores_of(sought).support:,}"
             for row in own.rows:
                 model = {"Model": row.name} if self._several else {}
                 rows.append(
@@ -91,7 +91,9 @@ class SlicedContest:
         for measure in measures:
             found = [[row.estimates[measure.key] for row in own.rows] for _, own in self._shown]
             overall = None if self._several else found[-1][0]
-            panes.append(Pane(measure.title, measure, found, overall.value if overall else None))
+            # Half a phone has no room for the class's name, which the table gives.
+            title = "Recall" if measure.key == "recall" else measure.title
+            panes.append(Pane(title, measure, found, overall.value if overall else None))
         titles = " and ".join(measure.title for measure in measures)
         label = f"{titles}, by {self._slices.column}, with 95% intervals. The table has them."
         return interval_chart([(bands, panes)], label)
