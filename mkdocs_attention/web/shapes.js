@@ -47,11 +47,11 @@ export const group = (shapes, data = {}) =>
   svgElement("g", Object.fromEntries(Object.entries(data).map(([name, value]) => [`data-${name}`, value])), shapes);
 
 /**
- * A picture without a description is decoration.
- * @type {(shapes: SVGElement[], height: number, width: number, description?: string) => SVGElement}
+ * A picture without a description is decoration. One without a width takes all that there is.
+ * @type {(shapes: SVGElement[], height: number, width: number | null, description?: string) => SVGElement}
  */
 export const picture = (shapes, height, width, description) =>
-  svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, ...(description ? { role: "img", "aria-label": description } : { "aria-hidden": true }) }, shapes);
+  svgElement("svg", { width: width ?? "100%", height, viewBox: width ? `0 0 ${width} ${height}` : null, ...(description ? { role: "img", "aria-label": description } : { "aria-hidden": true }) }, shapes);
 
 /**
  * A word's strength from 0 to 1, and its hue if that is not the page's, as the classes that Python gives it.

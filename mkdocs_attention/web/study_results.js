@@ -1,6 +1,5 @@
 // The reader's error in each encoding: a chart, and the same in a table.
 import { element, range } from "./dom.js";
-import { significant } from "./numbers.js";
 import { group, label, picture, rect, segment, share, svgElement } from "./shapes.js";
 
 /** @typedef {import("./study_numbers.js").Score & {title: string, rough: boolean}} Row */
@@ -33,7 +32,7 @@ function chart(/** @type {Row[]} */ rows) {
   const bottom = rows.length * PITCH;
   const ticks = range(first, last + 1).flatMap((count) => [
     segment(at(count * step), 0, at(count * step), bottom + 4, count ? "grid" : "whisker"),
-    label(at(count * step), bottom + 18, `${significant(2 ** (count * step), count < 0 ? 3 : 6)}×`, "quiet small middle"),
+    label(at(count * step), bottom + 18, `${count < 0 ? "1/" : ""}${2 ** Math.abs(count * step)}×`, "quiet small middle"),
   ]);
   const marks = rows.map((row, index) => {
     const y = (index + 0.5) * PITCH;
@@ -48,8 +47,7 @@ function chart(/** @type {Row[]} */ rows) {
     return group(shapes, { tip: `${row.title}\nyou ${factor(row.bias)}× (${interval(row)}) · the law ${predicted(row)}` });
   });
   const title = label(share(0.5), bottom + 36, "Your answer ÷ the true ratio", "quiet middle");
-  const drawn = picture([...ticks, ...marks, title], bottom + 42, 0, "Your error in each encoding. The table below has the numbers.");
-  drawn.setAttribute("width", "100%");
+  const drawn = picture([...ticks, ...marks, title], bottom + 42, null, "Your error in each encoding. The table below has the numbers.");
   return box("picture l124 r16", drawn);
 }
 
@@ -84,8 +82,8 @@ function table(/** @type {Row[]} */ rows) {
 /** @type {(rows: Row[], rough: string) => HTMLElement[]} */
 export const results = (rows, rough) => [
   box("plain", "At 1× you were right. To its left, you saw less difference between the words than there was."),
-  chart(rows),
   legend(),
+  chart(rows),
   table(rows),
   box(
     "note",

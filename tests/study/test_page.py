@@ -5,10 +5,12 @@ import math
 import random
 import re
 from collections import Counter
+from io import BytesIO
 from itertools import pairwise
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import stats
 
 from mkdocs_attention.idioms.registry import IN_TEXT
@@ -95,6 +97,10 @@ def test_a_sitting_by_keyboard_gives_scipys_intervals(pages, visit):
         printed = list(map(float, re.findall(r"\d+\.\d+", line)))
         assert printed == pytest.approx(np.exp(logs), abs=0.006)
         assert ("≈" in line) == (name not in ("bar", "circle"))
+    chart = page.get_by_role("img", name="Your error in each encoding")
+    for dot in chart.locator("circle.mark").all():
+        assert Image.open(BytesIO(dot.screenshot())).convert("RGB").getpixel((4, 4))[2] < 200
+    assert chart.locator("circle.mark").count() == len(IN_TEXT)
     assert serious_findings(page) == []
     assert "Typical" in texts(saved(page, "#study", "svg").path().read_bytes())
     page.emulate_media(media="print")
