@@ -48,9 +48,13 @@ class Plot(Composite):
         whole = self._whole
         for guide in self.guides:
             shapes += guide.shapes(whole, worded(guide.paint, {}))
+        picture = Picture(shapes, self._height, None, self._left, self._right, self.label)
+        return Data(self.table, picture)
+
+    @property
+    def _height(self) -> float:
         below = (TICK_ROOM if self.x.labelled else 0) + (TITLE_ROOM if self.x.title else 0)
-        height = whole.top + whole.height + below
-        return Data(self.table, Picture(shapes, height, None, self._left, self._right, self.label))
+        return self._whole.top + self._whole.height + below
 
     @cached_property
     def _data(self) -> list[Datum]:
@@ -119,7 +123,7 @@ class Plot(Composite):
                 yield Segment(x, top, x, bottom, "grid" if value else "rule")
             yield Label(x, bottom + 14, self.x.show(value), "quiet small middle")
         if self.x.title:
-            yield Label(Share(0.5), bottom + 31, self.x.title, "quiet middle")
+            yield Label(Share(0.5), self._height - 4, self.x.title, "quiet middle")
 
     def _down(self) -> Iterator[Shape]:
         if isinstance(self.y, Bands):
