@@ -48,6 +48,8 @@ class Scope(Generic[Options]):
     options: Options
     layout: str
     needs: Sequence[Need]
+    introduced: bool = False
+    """Whether an idiom above draws the same analysis of the one document, under its header."""
 
     def explanations(self) -> Iterator[Explanation]:
         return self.subject.explanations(self.series, self.target)

@@ -22,9 +22,14 @@ def compose(
     if len(subject.targets) > 1:
         targets = list(map(str, subject.targets))
         parts.append(Controls([Picker("target", "Explain", targets, evident=True)]))
+    above: list[object] = []
     for at_once, run in groupby(idioms, key=lambda chosen: chosen[0].covers_block(subject)):
         if at_once:
-            parts += [_block(subject, chosen, layout, titled, facts) for chosen in run]
+            for chosen in run:
+                analyses = [need.analysis for need in chosen[0].needs(chosen[1])]
+                introduced = subject.count == 1 and analyses in above
+                parts.append(_block(subject, chosen, layout, titled, introduced, facts))
+                above.append(analyses)
         elif subject.has_versions:
             from mkdocs_attention.idioms.what_if.compose import versions_part
 
@@ -77,7 +82,12 @@ def _needs(subject: Subject, idioms: Sequence[Chosen]) -> list[Need]:
 
 
 def _block(
-    subject: Subject, chosen: Chosen, layout: str, titled: bool, facts: dict[str, Fact]
+    subject: Subject,
+    chosen: Chosen,
+    layout: str,
+    titled: bool,
+    introduced: bool,
+    facts: dict[str, Fact],
 ) -> Part:
     """Adds its own to `facts`. Where they share a plain name, the first drawing's stays."""
     idiom, options = chosen
@@ -93,7 +103,9 @@ def _block(
     )
     targets = subject.targets if is_aimed or idiom.seeks else subject.targets[:1]
     for name, series in repeats.items():
-        scopes = (Scope(subject, series, target, options, layout, needs) for target in targets)
+        scopes = (
+            Scope(subject, series, target, options, layout, needs, introduced) for target in targets
+        )
         views = list(map(idiom.draw_block, scopes))
         for fact, value in views[0].facts.items():
             facts.setdefault(fact, value)

@@ -84,6 +84,8 @@ def test_a_translation_model_stores_nothing_of_a_corpus_in_plain_sight(inside):
     )
     assert not np.triu(weights_of(drawn(inside, **keys, document="1", part="decoder"))[0], 1).any()
     assert "The model writes Le chien dorme." in inside.figure(**keys, document="2").text
+    both = inside.figure(model="t5", idiom=["node-link", "matrix", "heads"], document="2")
+    assert both.text.count("The model writes") == 1
     assert drawn(inside, **keys, document="2").facts.text("translation") == "Le chien dorme."
     assert "encoder's" in inside.figure(**keys, document="2", part="encoder").text
     stored = "".join(path.read_text() for path in inside.store.rglob("*.json"))

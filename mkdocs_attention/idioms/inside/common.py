@@ -32,7 +32,7 @@ def each_document(
             for case in cases
         )
         parts = [
-            facet({"document": case.id}, Stack([above, view.part]))
+            facet({"document": case.id}, Stack([None if scope.introduced else above, view.part]))
             for case, above, view in zip(cases, headers, views, strict=True)
         ]
         return View(Stack([document_controls(cases), Panels("document", parts)]), views[0].facts)

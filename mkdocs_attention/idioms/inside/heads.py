@@ -102,7 +102,7 @@ def draw(case: Case, stored: StoredLinks, scope: Scope[HeadsOptions]) -> View:
         at = picked["head"]
         own = every_head[at]
         return [
-            translation_line(links),
+            None if scope.introduced else translation_line(links),
             unread_warning(links),
             Stack([_overview(every_head, shares, at)], "scroll" if is_broad else "overview"),
             Controls(pickers),

@@ -104,7 +104,7 @@ def _draw(
     if links.heads > 1:
         details.append(f"mean of {links.heads} heads" if head == "mean" else f"head {head}")
     parts = [
-        translation_line(links),
+        None if scope.introduced else translation_line(links),
         unread_warning(links),
         marks.legend(),
         marks.sink_legend(),
