@@ -210,3 +210,14 @@ def test_a_page_and_paper_agree_on_the_remarks_of_the_first_view(seed):
     on_paper = " ".join(own.text for own in paper(figure).small_print).split()
     assert sorted(on_page) == sorted(on_paper)
     assert "SmallPrint" not in repr(rest)
+
+
+def test_no_sheet_ends_between_a_verdict_and_its_words(site, visit, tmp_path):
+    text = "a good cast and a dull plot " * 12
+    kinds = [{"method": ["attention", "occlusion"]}, {"swap": {"dull": "fine"}}]
+    page = visit(site.build("".join(block(text=text, **own) for own in kinds * 2)).index)
+    for height in range(420, 640, 40):
+        page.pdf(path=tmp_path / "page.pdf", width="900px", height=f"{height}px")
+        with pdfplumber.open(tmp_path / "page.pdf") as pdf:
+            ends = [own.extract_text().rpartition("Prediction") for own in pdf.pages]
+        assert [end for _, verdict, end in ends if verdict and "cast" not in end] == []
