@@ -155,13 +155,16 @@ export class Lstm {
     return [...addProduct(this.layers["output.bias"].slice(), this.layers["output.weight"], pooled)];
   }
 
-  /** @type {(ids: number[]) => Pass} */
-  read(ids) {
-    const [right, left] = [[], []];
-    for (let at = 0; at < ids.length; at++) {
-      right.push(this.step(0, ids[at], right.at(-1)));
-      left.push(this.step(1, ids[ids.length - 1 - at], left.at(-1)));
-    }
+  /** @type {(ids: number[], earlier?: Pass) => Pass} Each direction is as it was `earlier`, up to the first word that differs. */
+  read(ids, earlier) {
+    const [right, left] = [0, 1].map((side) => {
+      const [own, place] = [[], (at) => (side ? -1 - at : at)];
+      for (let at = 0, isSame = !!earlier; at < ids.length; at++) {
+        isSame &&= ids.at(place(at)) === earlier.ids.at(place(at));
+        own.push(isSame ? earlier.states[side].at(place(at)) : this.step(side, ids.at(place(at)), own.at(-1)));
+      }
+      return own;
+    });
     const states = [right, left.reverse()];
     const scores = ids.map((_, at) => this.score(right[at], left[at]));
     const attention = softmax(scores);

@@ -39,7 +39,7 @@ export class Reading {
       const [ids, known] = [window.places.map((at) => this.ids[at]), earlier?.windows[number]];
       if (number) yield;
       if (known?.pass?.ids.join() === ids.join()) [window.pass, window.without] = [known.pass, known.without];
-      else window.pass = this.model.read(ids);
+      else window.pass = this.model.read(ids, known?.pass);
     }
     const chances = this.windows.map(({ pass, share }) => softmax(pass.logits).map((chance) => chance * share));
     this.probabilities = this.rules.labels.map((_, at) => chances.reduce((sum, own) => sum + own[at], 0));
