@@ -86,6 +86,8 @@ class States extends View {
 
   restore(/** @type {import("./address.js").Asked} */ asked) {
     this.asked = Object.fromEntries(FIELDS.map((name) => [name, asked(name)]));
+    // Even far from the window, since the page may be printed.
+    this.start();
   }
 
   addControls() {
