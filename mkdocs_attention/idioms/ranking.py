@@ -1,7 +1,7 @@
 """A document's heaviest words; or, over several documents, each class's."""
 
 from mkdocs_attention.core.results.explanation import Explanation
-from mkdocs_attention.core.text.words import number_occurrences
+from mkdocs_attention.core.text.words import occurrence_suffixes
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import Axis, Bands
 from mkdocs_attention.figures.legends import quantity
@@ -17,13 +17,11 @@ from mkdocs_attention.idioms.subject import WEIGHTS
 
 def draw(explanation: Explanation, encoding: Encoding[RankingOptions]) -> Part:
     words = explanation.words
-    occurrences = number_occurrences(words)
-    repeated = {word for word, number in occurrences if number > 1}
-    rows = []
-    for rank, index in enumerate(explanation.order[: encoding.options.top], 1):
-        word, number = occurrences[index]
-        label = f"{words[index]}-{number}" if word in repeated else words[index]
-        rows.append((rank, label, explanation.weights[index]))
+    suffixes = occurrence_suffixes(words)
+    rows = [
+        (rank, words[index] + suffixes[index], explanation.weights[index])
+        for rank, index in enumerate(explanation.order[: encoding.options.top], 1)
+    ]
 
     show = numbers.column(weight for *_, weight in rows)
 

@@ -41,7 +41,11 @@ function fileName(/** @type {HTMLElement} */ figure) {
   const own = figure.id || `${[...document.querySelectorAll("figure.attention")].indexOf(figure) + 1} ${figure.dataset.idiom}`;
   const shown = (selector) => all(figure, selector).filter((inner) => !inner.closest("[hidden]"));
   const views = new Set(shown("[data-weight]").map(viewAround));
-  const picks = [...new Set(shown("[data-pick]").map(picked)), ...[...views].flatMap((view) => view?.choices() ?? [])];
+  const isEdited = shown("[data-document]").some((inner) => inner.dataset.facet?.includes('"document":"edited"'));
+  // A swap's picker is hidden while its word has a list.
+  const swaps = all(figure, "[data-pick^=swap-]").filter((own) => own.selectedIndex && !own.closest("[data-when][hidden]"));
+  const pickers = [...shown("[data-pick]").filter((own) => !(isEdited && own.dataset.pick === "document")), ...swaps];
+  const picks = [isEdited ? "edited" : "", ...new Set(pickers.map(picked)), ...[...views].flatMap((view) => view?.choices() ?? [])];
   return [slug(pageName(), 70) || "index", slug(own, 40), slug(picks.join(" "), 120)].filter(Boolean).join("-");
 }
 

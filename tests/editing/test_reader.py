@@ -113,7 +113,9 @@ def test_each_document_keeps_its_own_draft_and_every_idiom_follows(small, visit)
         ("edited", "great"),
         ("edited", "cast"),
     ]
-    assert "Edited" in saved(page, "#picked", "svg").path().read_text()
+    picture = saved(page, "#picked", "svg")
+    assert "Edited" in picture.path().read_text()
+    assert picture.suggested_filename == "index-picked-edited-idiom-circle.svg"
     figure.locator("[data-pick=document]").select_option(index=1)
     expect(box).to_have_value("A dull film\nThe plot is dull and the cast is awful")
     figure.locator("[data-pick=document]").select_option(index=0)

@@ -207,3 +207,9 @@ def test_documents_share_a_scale_only_if_told_to(site):
     own, shared = (site.figure(**keys, domain=domain) for domain in ("auto", "shared"))
     assert max(strengths_of(own.select_one(".attention-text"))) == 1
     assert max(strengths_of(shared.select_one(".attention-text"))) == 0.67
+
+
+def test_a_word_that_moved_says_which_occurrence_it_is(site):
+    made = drawn(site, text=TEXT, swap={"fine": "great"})
+    rows = " ".join(in_words(on_paper(made.part, {"swap-fine": "great"})))
+    assert "Good-1" in rows and "good-2" in rows

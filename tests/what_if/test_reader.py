@@ -1,11 +1,11 @@
 """Swaps and aligned texts, in a browser."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import serving
+from tests.language.kinds import furnish
+from tests.pages.checks import saved
 from tests.sites import MATERIAL, Site, block
 from tests.what_if.support import SWAP, TEXT, drawn, grouped, weights
 
@@ -99,9 +99,7 @@ def test_without_running_text_the_picker_shows(built, visit):
 def test_the_download_has_every_variant(built, visit):
     page = visit(built.index)
     page.locator("#it summary", has_text="Download").click()
-    with page.expect_download() as saved:
-        page.locator("#it [data-save=csv]").click()
-    found = grouped(Path(saved.value.path()).read_bytes(), "variant")
+    found = grouped(saved(page, "#it", "csv").path().read_bytes(), "variant")
     made = drawn(built.site, text=TEXT, swap=SWAP, method="occlusion")
     wanted = grouped(made.export("csv"), "variant")
     assert list(found) == list(wanted)
@@ -156,3 +154,22 @@ def test_a_failed_load_says_so_and_can_be_tried_again(built, visit):
         page.unroute("**/data.*.js")
         page.get_by_role("button", name="Try again").click()
         expect(page.locator("#it .attention-text")).to_contain_text("Awful cast")
+
+
+def test_a_variant_s_picture_has_a_name_of_its_own(built, visit):
+    page = visit(built.index)
+    page.locator("#it .attention-text").get_by_label("Swap “fine”").select_option("great")
+    expect(page.locator("#it .attention-text")).to_contain_text("great")
+    assert saved(page, "#it", "svg").suggested_filename == "index-it-swap-fine-great.svg"
+
+
+def test_a_word_that_can_be_swapped_is_not_scaled_twice_beside_an_output(site, visit):
+    keys = furnish(site, "output") | {"method": "occlusion", "idiom": "font-size"}
+    page = visit(site.build(block(text="the plot is good", swap={"good": "dull"}, **keys)).index)
+    slot, word = (
+        page.locator(own).bounding_box()["width"]
+        for own in (".attention-slot", "[data-weight]:has(.attention-slot)")
+    )
+    assert slot == pytest.approx(word, abs=0.5)
+    page.get_by_role("combobox", name="Swap “good”").select_option("dull")
+    expect(page.get_by_role("columnheader").first).to_contain_text("for the whole output")

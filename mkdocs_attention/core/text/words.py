@@ -50,6 +50,13 @@ def number_occurrences(words: Iterable[str]) -> list[tuple[str, int]]:
     return occurrences
 
 
+def occurrence_suffixes(words: Iterable[str]) -> list[str]:
+    """What tells each word from its repeats, as in trial-2. A word that has none needs none."""
+    occurrences = number_occurrences(words)
+    repeated = {word for word, number in occurrences if number > 1}
+    return [f"-{number}" * (word in repeated) for word, number in occurrences]
+
+
 def character_classes() -> dict[str, list[int]]:
     """Those that `_WORD` is made of, for web/word_finder.js: the edges of their ranges.
 

@@ -6,7 +6,7 @@ from math import fsum
 
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.text.edits import Move
-from mkdocs_attention.core.text.words import Span, count_words
+from mkdocs_attention.core.text.words import Span, count_words, occurrence_suffixes
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.measure import shorten
 from mkdocs_attention.figures.parts import Line, Part, Styled, Tabular
@@ -52,15 +52,11 @@ class Changes:
         }
         largest = [abs(own) for own in (*self._original.weights, *found.weights)]
         show = numbers.column(largest)
+        suffixes = occurrence_suffixes(words)
         for at in sorted(sizes, key=lambda at: -sizes[at])[:MOST_MOVED]:
             if show(sizes[at]) != show(0):
-                rows.append(
-                    (
-                        Line([Styled(shorten(words[at], 200, 12), "word")]),
-                        self.before[at],
-                        found.weights[at],
-                    )
-                )
+                name = Line([Styled(shorten(words[at], 200, 12), "word"), suffixes[at]])
+                rows.append((name, self.before[at], found.weights[at]))
 
         def cells(was: float | None, now: float | None) -> list[str]:
             change = show((now or 0) - (was or 0))
@@ -68,11 +64,8 @@ class Changes:
             return [*("–" if own is None else show(own) for own in (was, now)), sign + change]
 
         listed: list[list[str | Line]] = [[name, *cells(was, now)] for name, was, now in rows]
-        return (
-            Tabular(["Weights that moved", "Original", "Swapped", "Change"], listed)
-            if rows
-            else None
-        )
+        heading = "Weights that moved" + ", for the whole output" * bool(found.output_words)
+        return Tabular([heading, "Original", "Swapped", "Change"], listed) if rows else None
 
 
 def _total(found: Explanation, spans: Sequence[Span]) -> float | None:
