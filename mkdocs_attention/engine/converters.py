@@ -33,8 +33,10 @@ def from_lime(
         from lime.lime_text import LimeTextExplainer
         from mkdocs_attention import from_lime
 
+
         def predict(texts):
             return np.array([[0.1, 0.9] if "fine" in text else [0.6, 0.4] for text in texts])
+
 
         explainer = LimeTextExplainer(class_names=["bad", "good"])
         found = from_lime(explainer.explain_instance("A fine film", predict))
@@ -91,8 +93,10 @@ def from_shap(
         import shap
         from mkdocs_attention import from_shap
 
+
         def predict(texts):
             return [[0.1, 0.9] if "fine" in text else [0.6, 0.4] for text in texts]
+
 
         explainer = shap.Explainer(predict, shap.maskers.Text(), output_names=["bad", "good"])
         found = from_shap(explainer(["A fine film"])[0])

@@ -24,11 +24,13 @@ class Classifier(Protocol):
     Example:
         from mkdocs_attention import explain
 
+
         class Keyword:
             labels = ("bad", "good")
 
             def predict(self, texts):
                 return [[0.1, 0.9] if "fine" in text else [0.6, 0.4] for text in texts]
+
 
         print(explain(Keyword(), "A fine film").top(1))
     """
