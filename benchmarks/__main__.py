@@ -5,7 +5,7 @@ import sys
 
 BENCHMARKS = (
     *("build", "idioms", "interfaces", "inside", "export", "readers", "scale"),
-    *("methods", "language"),
+    *("audit", "methods", "language"),
 )
 
 for name in BENCHMARKS:

@@ -21,6 +21,8 @@ CASES = LONG | {
     "position": (100, 150, {}),
     "metrics": (100, 150, {}),
     "faithfulness": (10, 150, {}),
+    "threshold": (100, 150, {"target": "Relevant"}),
+    "edits": (100, 150, {"prepend": "Randomized trial."}),
 }
 # Each hover is timed from its event until the frame's style, layout and painting are done.
 HOVERS = """async () => {
@@ -52,7 +54,7 @@ def in_browser(browser: Browser, path: Path) -> tuple[str, str]:
 
 
 def through_api(idiom: str, documents: list[str], keys: dict[str, object]) -> str:
-    if idiom in ("metrics", "faithfulness"):
+    if idiom in ("metrics", "faithfulness", "threshold"):
         return "–"
     started = time.perf_counter()
     assert figure(explain("demo", documents, window="chunks"), idiom, **keys).html

@@ -1,10 +1,10 @@
 """Running text with a mark on each word: real text, which the browser wraps."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from string import punctuation, whitespace
 from unicodedata import bidirectional
@@ -36,6 +36,12 @@ def direction(word: str) -> str:
     """`ltr` or `rtl` by the first letter that has one; else empty."""
     found = ({"L": "ltr", "R": "rtl", "AL": "rtl"}.get(bidirectional(char)) for char in word)
     return next(filter(None, found), "")
+
+
+@lru_cache(maxsize=1)  # Each chunk of a long text asks.
+def _base_direction(text: str) -> str:
+    is_mixed = not text.isascii() and "rtl" in map(direction, set(text))
+    return direction(text) if is_mixed else ""
 
 
 def visible(word: str) -> str:
@@ -95,9 +101,9 @@ class Prose(Part):
     def words(self) -> list[tuple[int, int, Span]]:
         """For each word in view: where the gap before it starts, its index, and its span."""
         position, last = self.extent or (0, len(self.explanation.text))
-        found = []
-        for index, span in enumerate(self.explanation.spans):
-            if position <= span[0] and span[1] <= last:
+        spans, found = self.explanation.spans, []
+        for index in range(*(bisect_left(spans, edge, key=min) for edge in (position, last))):
+            if position <= (span := spans[index])[0] and span[1] <= last:
                 found.append((position, index, span))
                 position = span[1]
         return found
@@ -150,9 +156,7 @@ class Prose(Part):
     @cached_property
     def base_direction(self) -> str:
         """That of a text with any right-to-left letter in it; else empty."""
-        text = self.explanation.text
-        is_mixed = not text.isascii() and "rtl" in map(direction, set(text))
-        return direction(text) if is_mixed else ""
+        return _base_direction(self.explanation.text)
 
     def overhang(self, word: str, strength: float) -> float:
         """By how many characters a bar may be longer than its word."""

@@ -29,6 +29,7 @@ _USUAL_GAPS = {" ", ", ", ". "}
 
 def prose_html(prose: Prose) -> str:
     found, is_marked = prose.explanation, not prose.bare
+    shown = found.text[slice(*prose.extent)].strip(" ") if prose.extent else found.text
     has_without = is_marked and found.without
     without = [verdict_without(found, at) for _, at, _ in prose.words] if has_without else None
     return tag(
@@ -43,7 +44,7 @@ def prose_html(prose: Prose) -> str:
         data_focused=bool(found.focus and prose.unread),
         data_output=bool(prose.chances),
         # Minifiers fold line ends and runs of spaces, except under this attribute.
-        pre=" ".join(found.text.split()) != found.text,
+        pre=" ".join(shown.split()) != shown,
         dir="auto",
     )
 
