@@ -1,4 +1,6 @@
-"""Makes the demo model.
+"""Makes a model like the demo: the same data, window and embeddings, with today's training.
+
+The shipped weights are from this recipe at commit 3e4affe; see README.md.
 
 python model/recipe.py prepare [--data FOLDER] --out abstracts.csv
 python model/recipe.py train [--data FOLDER] [--out FOLDER] [--seed N] [--force]

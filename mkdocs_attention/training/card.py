@@ -112,8 +112,8 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _estimate(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
-    between = " to " if estimate.low < 0 else "–"
-    return f"{estimate.value:.3f} ({estimate.low:.2f}{between}{estimate.high:.2f})"
+    between = " to " if round(estimate.low, 2) < 0 else "–"
+    return f"{estimate.value:z.3f} ({estimate.low:z.2f}{between}{estimate.high:z.2f})"
 
 
 def _literal(text: str) -> str:

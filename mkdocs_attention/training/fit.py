@@ -1,5 +1,7 @@
 """Trains a network until the validation rows stop improving."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from itertools import islice
 from math import inf
@@ -26,6 +28,19 @@ PATIENCE = 4
 LEAST_GAIN = 0.001
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """An LSTM's steps are too small to share out. On a busy machine, threads that wait for each
+    other at every step take ten times as long."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@_one_thread()
 def fit(
     dataset: Dataset, embeddings: Embeddings, votes: Votes, options: TrainingOptions, say: Say
 ) -> Network:
@@ -62,6 +77,7 @@ def fit(
     return best.cpu().half().float().eval()
 
 
+@_one_thread()
 @torch.no_grad()
 def logits(network: Network, batches: Batches) -> Tensor:
     return torch.cat([network(batch.ids, batch.lengths) for batch in batches])

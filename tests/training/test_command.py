@@ -10,11 +10,14 @@ from mkdocs.config import load_config
 from scipy.special import softmax
 from sklearn.metrics import confusion_matrix, f1_score
 
+from mkdocs_attention import explain
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.corpus.document import Document
 from mkdocs_attention.corpus.source import open_corpus
 from mkdocs_attention.models.lstm.model import load_lstm
+from tests.editing.support import assert_alike, edit, weighed
+from tests.sites import block
 
 MANUAL = Path(__file__).parents[2] / "site_src" / "manual" / "training.md"
 QUICK = ("--epochs", 1)
@@ -54,6 +57,14 @@ def test_the_model_learns_a_rare_class_and_attends_to_its_word(trained):
     windows = list(model.windows(Passage("bap den otter got lul mix")))
     assert model.info.labels[model.logits(windows).argmax()] == "Include"
     assert next(model.attention(windows)).argmax() == 2
+
+
+def test_the_trained_model_runs_in_the_page(trained, site, visit):
+    site.settings["models"] = {"mine": str(trained[1])}
+    built = site.build(block(text="bap den", editable=True))
+    edit(shown := visit(built.index).locator("figure.attention")).fill(text := "got heron new lul")
+    expected = zip(text.split(), explain(trained[1], text).weights, strict=True)
+    assert_alike(weighed(shown), list(expected))
 
 
 def test_the_card_is_what_the_saved_model_does_on_its_test_rows(trained):

@@ -11,7 +11,9 @@ from mkdocs_attention.models.lstm.vocabulary import RESERVED, Vocabulary
 from mkdocs_attention.training.baselines import count_terms
 from mkdocs_attention.training.batches import Batches
 from mkdocs_attention.training.dataset import Example, make_dataset
+from mkdocs_attention.training.learner import Learner
 from mkdocs_attention.training.options import TrainingOptions
+from mkdocs_attention.training.run import train_classifier
 from mkdocs_attention.training.votes import MOST_DIMENSIONS, count_votes
 
 
@@ -91,3 +93,16 @@ def test_the_fewest_rows_and_many_classes_have_votes(classes):
     votes, _ = votes_of(dataset_of(rows))
     assert votes.table.shape[1] <= MOST_DIMENSIONS and votes.logits.shape == (classes, classes)
     assert np.isfinite(votes.tables).all() and np.isfinite(votes.logits).all()
+
+
+def test_the_network_learns_on_one_thread_and_gives_the_others_back(planted, monkeypatch):
+    seen, before = set(), torch.get_num_threads()
+    monkeypatch.setattr(Learner, "step", lambda *_: seen.add(torch.get_num_threads()))
+    rows = planted(Include=6, Exclude=6)
+    documents = [Document(row["id"], row["text"], labels=(row["decision"],)) for row in rows]
+    torch.set_num_threads(2)
+    try:
+        train_classifier(documents, "", TrainingOptions(epochs=1), lambda said: None)
+        assert (seen, torch.get_num_threads()) == ({1}, 2)
+    finally:
+        torch.set_num_threads(before)
