@@ -33,7 +33,7 @@ from mkdocs_attention.idioms.statistics.agreement import agreement
 from mkdocs_attention.idioms.subject import Series, Subject
 
 MOST_PAIRS_SHOWN = 3
-WHOLE_TEXTS = (*IN_TEXT, "hierarchy")
+WHOLE_TEXTS = (*IN_TEXT, "hierarchy", "chunks")
 """The idioms that show a document from its first word on."""
 _COMPARED = {
     (False, False): "the weights' sizes",

@@ -107,6 +107,7 @@ def test_multi_label_metrics_are_per_label(site):
 
 def test_chunks_cover_the_text_and_average(site):
     figure = site.figure(document="d", idiom="chunks")
+    assert figure.text.count("Long one") == 1
     first, second = figure.select(".attention-text")
     assert (
         first.text + second.text
