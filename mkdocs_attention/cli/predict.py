@@ -180,3 +180,5 @@ def _summary(ranked: Ranked, out: Path) -> Iterator[str]:
         "so long that the model read only a part": tally.cut_short,
     }
     yield from (f"{count:,} {what}" for what, count in counts.items() if count)
+    if 0 < (new := ranked.splits[""]) < count:
+        yield f"of the {new:,} with no 'split', {tally.new_sought:,} predicted '{ranked.positive}'"

@@ -86,6 +86,7 @@ def test_a_checkpoints_rows_are_marked_and_set_a_rivals_threshold(predict, site,
     done = predict(export, "--set=splits=lstm", "--set=recall=0.6", f"--set=corpus={export}")
     assert [row["prediction"] for row in done.rows] == ["good"] * 4 + ["bad"]
     assert "from a probability of 0.182 up; 3 used to train 'lstm'" in done.stdout
+    assert "; of the 1 with no 'split', 1 predicted 'good'." in done.stdout
 
 
 def test_text_stays_text(predict, table):

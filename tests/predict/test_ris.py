@@ -57,6 +57,7 @@ def test_ris_keeps_its_own_tags_and_is_marked_once(predict, site, monkeypatch, b
         ("Yang, Z. and de la Cruz, M.E.", ["Yang, Z.", "de la Cruz, M.E."]),
         ("Yang Z., de la Cruz M.E.", ["Yang, Z.", "de la Cruz, M.E."]),
         ("Yang Z, Cruz É, The Trial Group", ["Yang, Z", "Cruz, É", "The Trial Group"]),
+        ("Z. Yang, M. E. de la Cruz and J.-P. Ng", ["Yang, Z.", "de la Cruz, M. E.", "Ng, J.-P."]),
         ("Yang, Zixiao A", ["Yang, Zixiao A"]),
         ("Food and Drug Administration", ["Food and Drug Administration"]),
     ],

@@ -41,6 +41,8 @@ class Record(NamedTuple):
 class Tally:
     sought: int = 0
     """How many are predicted to be of the class that they are ranked by."""
+    new_sought: int = 0
+    """Those of them that are in none of the model's splits."""
     unscored: int = 0
     duplicates: int = 0
     cut_short: int = 0
@@ -101,6 +103,7 @@ class Ranked:
         if (chance := case.probabilities.get(self.positive)) is None:
             raise AttentionError(f"Document '{record.id}' has no probability of '{self.positive}'.")
         self.tally.sought += self.positive in case.predicted
+        self.tally.new_sought += self.positive in case.predicted and not record.split
         self.tally.cut_short += case.cut_short
         # Near 1 a probability is rounded flat, but the others' still tell records apart.
         others = (own for name, own in case.probabilities.items() if name != self.positive)

@@ -39,6 +39,7 @@ _FROM_PUBMED = {
 _REPEATABLE = ("AU", "KW", "AD", NOTE)
 _PAGES = re.compile(r"(\w+) ?[-–]+ ?(\w+)")
 _SURNAME_AND_INITIALS = re.compile(r"(.+) ((?:[^\W\da-z_][.-]*){1,4})")
+_INITIALS_AND_SURNAME = re.compile(r"((?:[^\W\da-z_]\.[ -]?)*[^\W\da-z_]\.) (.+)")
 _DOI = re.compile(r"(\S+) \[doi\]")
 
 
@@ -117,9 +118,12 @@ def _placed(fields: Iterable[tuple[str, str | None, str]]) -> Iterator[Field]:
 
 
 def _authors(cell: str) -> list[str]:
-    """As Covidence, Rayyan, and PubMed and Embase join them. A cell in doubt stays whole."""
+    """As Covidence, EndNote, Rayyan, PubMed and Embase join them. A cell in doubt stays whole."""
     if ";" in cell or "\n" in cell:
         return re.split(r"[;\n]", cell)
+    leading = [_INITIALS_AND_SURNAME.fullmatch(name) for name in re.split(",? and |, ", cell)]
+    if all(leading):
+        return [f"{own[2]}, {own[1]}" for own in leading if own]
     if " and " in cell and all("," in name for name in cell.split(" and ")[:-1]):
         return cell.split(" and ")
     names = [name.strip() for name in cell.split(",")]
