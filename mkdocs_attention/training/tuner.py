@@ -24,7 +24,7 @@ Row = tuple[Window, int]
 """What is read of a document, and its class."""
 
 BATCH = 16
-RATE, AT_WIDTH = 1e-4, 384
+RATE, AT_WIDTH = 2e-4, 384
 """The last layer's. A wider network takes smaller steps: 5e-5 in BERT."""
 FIRST_LAYER_SHARE = 0.44
 """Of that rate. Early layers know the language, and have the least to learn of the task."""
@@ -33,7 +33,7 @@ WARM_UP = 0.1
 TOKEN_DROPOUT = 0.1
 BALANCE = 0.5
 """Classes weigh by inverse frequency to this power."""
-FEWEST_STEPS = 160
+FEWEST_STEPS = 250
 FEWEST_EPOCHS, MOST_EPOCHS = 2, 20
 _LAYER = re.compile(r"\.(\d+)\.")
 
@@ -135,7 +135,7 @@ class _Tuner:
 def _parameter_groups(network: Any) -> list[dict[str, Any]]:
     """Words' embeddings stay, so that those which the corpus lacks still fit with the rest."""
     network.requires_grad_(True).get_input_embeddings().requires_grad_(False)
-    top = RATE * AT_WIDTH / max(network.config.hidden_size, AT_WIDTH)
+    top = RATE * min(AT_WIDTH / network.config.hidden_size, 1) ** 2
     last = max(network.config.num_hidden_layers - 1, 1)
     pretrained = set(network.base_model.parameters())
 
