@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from time import time
 from typing import NoReturn
 
 from tqdm import tqdm
@@ -35,7 +36,7 @@ class JobBar(tqdm):  # type: ignore[type-arg]
     """For a job of hours. In a log, such as a batch system's, it is a line now and then."""
 
     def __init__(self, what: str, total: int) -> None:
-        self._is_live = sys.stderr.isatty()
+        self._is_live, self._has_begun = sys.stderr.isatty(), False
         bar = "|{bar}|" if self._is_live else ","
         super().__init__(
             desc=what,
@@ -46,6 +47,14 @@ class JobBar(tqdm):  # type: ignore[type-arg]
             miniters=1,
             smoothing=0,
         )
+
+    def update(self, n: float = 1) -> bool | None:
+        if not self._has_begun and self.n + n > self.initial:
+            # The first result waits for a model to load and a batch to end, so it tells no speed.
+            self._has_begun = True
+            self.initial += 1
+            self.start_t = self.last_print_t = time()
+        return super().update(n)
 
     def reach(self, done: int) -> None:
         """Pass over work that was done before, without taking it for speed."""
