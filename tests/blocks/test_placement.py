@@ -1,5 +1,6 @@
 """A block becomes a figure wherever Markdown allows a fence, and nowhere else."""
 
+import re
 import textwrap
 
 import markdown
@@ -36,7 +37,7 @@ def test_a_block_is_drawn_in_place(site, page, parent):
 def test_a_block_without_blank_lines_splits_its_paragraph(site):
     main = site.build(f"*Before*\n{BLOCK}After").soup.main
     shown = [(child.name, child.text[:6]) for child in main.select("main > p, main > figure")]
-    assert shown == [("p", "Before"), ("figure", "A good"), ("p", "After")]
+    assert shown == [("p", "Before"), ("figure", "Predic"), ("p", "After")]
 
 
 @pytest.mark.parametrize("page", [f"````markdown\n{BLOCK}````", f"Text\n\n{INDENTED}"])
@@ -48,8 +49,9 @@ def test_a_block_in_code_stays_code(site, page):
 
 def test_a_block_in_a_comment_publishes_nothing(site):
     built = site.build(f"<!--\n{BLOCK}-->\n\n{block(document='b')}")
-    assert "A dull film" in built.index.read_text()
-    assert "A good film" not in built.index.read_text()
+    # A comment's markup too, less the tags around each word.
+    published = re.sub("</?span[^>]*>", "", built.index.read_text())
+    assert "A dull film" in published and "A good film" not in published
 
 
 def test_the_same_block_twice_has_unique_ids(site):

@@ -103,7 +103,7 @@ def test_a_model_trained_without_titles_is_given_none(site):
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"reads_titles": False}))
     site.settings = {"models": {"m": "mine"}, "corpora": {"c": "demo"}}
     figure = site.figure(document="captive-birds")
-    assert figure.select_one(".attention-text").text.startswith("Feather")
+    assert figure.select_one(".attention-title").text.startswith("Feather")
     assert figure.select_one(".attention-text").text.startswith("Captive parrots")
 
 
