@@ -37,7 +37,7 @@ NO_CHANCES = NO_CLASSES | {"faithfulness", "by confidence"}
 WRITTEN = NO_CHANCES | {"by score", "states", "factors", "projection"}
 REFUSED = {
     "classifier": {"by score"},
-    "class contrast": {"by score", "faithfulness"},
+    "class contrast": {"by score", "faithfulness", "metrics", "threshold", "edits"},
     "prompted": {"by score"},
     "entailment": {"by score"},
     "next token": NO_CLASSES | {"by score"},
