@@ -5,6 +5,9 @@ from click.testing import CliRunner
 
 from mkdocs_attention.cli.main import main
 
+# Before 8.2, click mixes the two streams unless told.
+APART = {"mix_stderr": False} if hasattr(CliRunner(), "mix_stderr") else {}
+
 
 @pytest.fixture
 def predict(site, monkeypatch):
@@ -14,7 +17,7 @@ def predict(site, monkeypatch):
     def run(file, *more, out="ranked.csv", model="lexicon:model", positive="good", fails=""):
         more += ("--positive", positive) if positive else ()
         arguments = ["predict", file, "--model", model, "--out", out, *more]
-        done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        done = CliRunner(**APART).invoke(main, list(map(str, arguments)), catch_exceptions=False)
         assert done.exit_code == bool(fails) and fails in done.stderr, done.output
         assert not list(site.root.glob(".*.tmp"))
         if not fails and out.endswith(".csv"):
