@@ -28,6 +28,7 @@ CASES = LONG | {
 HOVERS = """async () => {
   const times = [];
   const marks = [...document.querySelectorAll('[data-weight], [data-tip], .tile')];
+  if (!marks.length) marks.push(document.querySelector('figure svg'));
   marks[0].scrollIntoView({block: 'center'});
   for (const mark of marks.filter(m => m.getClientRects().length).slice(0, 40)) {
     const {left, top} = mark.getBoundingClientRect();

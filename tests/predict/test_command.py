@@ -143,12 +143,13 @@ def test_memory_does_not_hold_the_texts(ending, predict, site, monkeypatch):
         "jsonl": ("", '{{"text": "{0}", "notes": "{1}"}}\n'),
     }[ending]
     chance, peaks = random.Random(0), []
-    for count in (2, 30, 130):
+    for count in (2, 150, 450):
         texts = (" ".join(chance.choices(WORDS, k=5)) for _ in range(count))
-        site.write(f"big.{ending}", start + "".join(form.format(t, "n" * 9_000) for t in texts))
+        site.write(f"big.{ending}", start + "".join(form.format(t, "n" * 30_000) for t in texts))
         tracemalloc.start()
         predict(f"big.{ending}", out="ranked.ris")
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
         assert Path("ranked.ris").read_text(encoding="utf-8").count("ER  - ") == count
-    assert peaks[2] - peaks[1] < 100 * 9_000 / 5
+    # Each record keeps its ID and scores, which are far less than its notes.
+    assert peaks[2] - peaks[1] < 300 * 30_000 / 5
