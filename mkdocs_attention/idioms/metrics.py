@@ -115,7 +115,7 @@ def _card(contest: Contest, models: int) -> Part:
     card = contest.first.info.card
     notes = [
         f"Held-out results, on the {card.split} split.",
-        "The model read only the first window of each text." * bool(card.cut_short),
+        "The model read only the first window of each text." if card.cut_short else "",
         card.data,
     ]
     if contest.entrants[models:] and contest.screens:
@@ -154,7 +154,9 @@ def _matrices(contest: Contest, count: int) -> Part:
     """Those of the first so many models."""
     models = contest.entrants[:count]
     sought = contest.sought if contest.screens else None
-    panels: Sequence[Part] = [confusion(e.audit, sought, e.name * (count > 1)) for e in models]
+    panels: Sequence[Part] = [
+        confusion(e.audit, sought, e.name if count > 1 else "") for e in models
+    ]
     if count == 1:
         return panels[0]
     picker = Picker("model", "In detail", [own.name for own in models], evident=True)

@@ -61,14 +61,13 @@ def draw(scope: Scope[PlausibilityOptions]) -> View:
     unread_share = unread / (unread + sum(int(own.truth.sum()) for own in each))
     facts: dict[str, Fact] = {"documents": len(documents), "picked": found.top}
     facts["unread"] = unread_share
-    for measure in MEASURES:
-        facts[measure], facts[f"over-chance.{measure}"] = (
-            found.of(0, measure),
-            found.over_chance(0, measure),
-        )
-        for at, name in enumerate(names):
-            facts[f"{measure}.{name}"] = found.of(at, measure)
-            facts[f"over-chance.{measure}.{name}"] = found.over_chance(at, measure)
+    for at, row in enumerate(rows):
+        for measure, own in row.estimates.items():
+            assert own
+            lead = found.over_chance(at, measure)
+            for name, fact in ((measure, own), (f"over-chance.{measure}", lead)):
+                facts.setdefault(name, fact)
+                facts[f"{name}.{row.name}"] = fact
     label = "Each method's agreement with the rationales, with 95% intervals. The table has them."
     warning = (
         f"{numbers.share(unread_share)} of the marked words lie beyond what was read, and are not "
@@ -76,7 +75,8 @@ def draw(scope: Scope[PlausibilityOptions]) -> View:
     )
     few = f"With fewer than {FEWEST_RESAMPLED} documents, these intervals are too narrow."
     notes = _notes(scope, found.top, len(each) - len(documents))
-    notes += [warning] * (0 < unread_share < NOTABLE)
+    if 0 < unread_share < NOTABLE:
+        notes.append(warning)
     parts = [
         Line(warning, "warning") if unread_share >= NOTABLE else None,
         Line(few, "warning") if len(documents) < FEWEST_RESAMPLED else None,

@@ -88,13 +88,17 @@ def described(edit: Edit) -> str:
     return ", ".join([*said, f"{quoted(edit.append)} put last"] if edit.append else said)
 
 
+def _spelled(name: str, info: ModelInfo) -> str:
+    return spelled_as([name], info.labels)[name]
+
+
 def _followed(subject: Subject, target: str | None) -> str | None:
     """The class whose probability is shown. It is the same for every model."""
     infos = list(map(subject.info, subject.models))
     is_binary = len(infos[0].labels) == 2 and not infos[0].multi_label
     usual = (own.positive for own in infos if own.positive)
     name = target or next(usual, infos[0].labels[1] if is_binary else "")
-    is_shared = all(spelled_as([name], own.labels)[name] in own.labels for own in infos)
+    is_shared = all(_spelled(name, own) in own.labels for own in infos)
     return name if is_shared else None
 
 
@@ -105,7 +109,7 @@ def _trials(
     models = {series.model: series for series in subject.series}
     for (model, series), edit in product(models.items(), edits_of(options)):
         edited = (case for case, _ in subject.findings(replace(CASES, edit=edit), series))
-        own = followed and spelled_as([followed], subject.info(model).labels)[followed]
+        own = followed and _spelled(followed, subject.info(model))
         trials[model, edit] = Trial(zip(subject.cases(model), edited, strict=True), own)
         if not trials[model, edit].changes:
             cause = "None of these documents has a word that 'swap' would change."
@@ -156,7 +160,7 @@ def _threshold(info: ModelInfo, followed: str | None) -> float | None:
         return None
     if info.threshold is None:
         return 0.5 if info.multi_label or len(info.labels) == 2 else None
-    if info.multi_label or spelled_as([followed], info.labels)[followed] == info.positive:
+    if info.multi_label or _spelled(followed, info) == info.positive:
         return info.threshold
     return 1 - info.threshold if len(info.labels) == 2 else None
 
@@ -207,7 +211,7 @@ def _notes(trial: Trial, edit: Edit) -> Iterator[str]:
     )
     if trial.untouched:
         count = numbers.counted(trial.untouched, "document")
-        emptied = ", or would leave with no word" * any(not new for _, new in edit.swaps)
+        emptied = "" if all(new for _, new in edit.swaps) else ", or would leave with no word"
         yield f"Left out: {count} that it does not change{emptied}."
     if trial.trained_on:
         yield f"These include {numbers.counted(trial.trained_on, 'document')} from training."

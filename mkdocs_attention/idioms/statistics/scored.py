@@ -48,7 +48,9 @@ class ScoredRows:
     def warnings(self) -> list[str]:
         """Those that change what the scores mean."""
         subject, remarks = self._subject, self._remarks()
-        said = [_INVENTED] * bool(subject.notice) + [_CHOSEN] * subject.by_prediction
+        said = [_INVENTED] if subject.notice else []
+        if subject.by_prediction:
+            said.append(_CHOSEN)
         # A threshold that was set on the validation rows cannot but meet its goal there.
         infos = map(subject.info, subject.models)
         is_tuned = any(own.goal or (own.threshold and own.card.confusion) for own in infos)

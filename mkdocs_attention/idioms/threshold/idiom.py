@@ -217,7 +217,7 @@ def _small_print(
     paired = " Its counts are at each model's own threshold, and its differences are paired."
     yield (
         "Ranges are 95% intervals: Wilson's for recall, and the bootstrap's in the table."
-        f"{paired * (len(sweeps) > 1)} Tied records are read together."
+        f"{paired if sweeps[1:] else ''} Tied records are read together."
     )
     if any(len(sweep.curve) - 1 > EVERY_SCORE for sweep in sweeps):
         yield "The threshold moves in steps, and the counts at each are exact."
