@@ -17,6 +17,7 @@ from mkdocs_attention.models.base import Floats
 _COMBINED: dict[str, Callable[[Sequence[Any]], Any]] = {
     "samples": sum,
     "steps": sum,
+    "unsettled": sum,
     "residual": max,
     "fit": min,
     "stability": min,

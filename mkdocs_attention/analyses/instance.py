@@ -22,6 +22,8 @@ class Weights:
     evidence: Evidence
     probabilities: Floats | None = None
     """From occlusion: the target's without each unit, and last for the whole window."""
+    errors: Floats | None = None
+    """From sampling: each weight's standard error. With parts, a last row is for their sum."""
 
 
 @dataclass(frozen=True)

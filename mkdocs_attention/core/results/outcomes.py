@@ -23,6 +23,8 @@ class Evidence(TypedDict, total=False):
     residual: float
     fit: float
     stability: float
+    unsettled: int
+    """How many chunks were still unsettled at the bound of `samples: auto`."""
     steps: int
     samples: int
     special_share: float
