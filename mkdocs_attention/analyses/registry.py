@@ -10,6 +10,10 @@ from mkdocs_attention.analyses.probes.registry import INDEX, SEED
 from mkdocs_attention.core.keys import Choice, Either, Integer, key
 
 MOST_SAMPLES, MOST_STEPS = 100_000, 1_000
+MOST_AUTO_SAMPLES = 20_000
+"""The most that `samples: auto` reads of one chunk."""
+NOMINAL_SAMPLES = 1_000
+"""What `samples: auto` counts as in a limit, which is checked before anything is drawn."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,19 @@ class PathOptions(Arithmetic):
 
 @dataclass(frozen=True)
 class SamplingOptions(Arithmetic):
-    samples: int = key(
-        Integer(10, MOST_SAMPLES), "How many shortened texts the model reads, per chunk.", 1000
+    samples: int | str = key(
+        Either(Choice("auto"), Integer(10, MOST_SAMPLES)),
+        "How many shortened texts the model reads, per chunk; 'auto' reads until the weights "
+        f"settle, and at most {MOST_AUTO_SAMPLES:,}.",
+        1000,
     )
     seed: int = key(SEED, "Seeds the random samples.", 0)
+
+
+def nominal_samples(options: object) -> int:
+    """The samples of each chunk that limits count: none for a method that draws none."""
+    samples = getattr(options, "samples", 0)
+    return samples if isinstance(samples, int) else NOMINAL_SAMPLES
 
 
 class _UsuallyExact(Method):

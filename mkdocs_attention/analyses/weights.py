@@ -9,6 +9,7 @@ from mkdocs_attention.analyses.chunks import join, traced
 from mkdocs_attention.analyses.kinds import Method
 from mkdocs_attention.analyses.progress import progress
 from mkdocs_attention.analyses.reading import PASSAGES_AT_ONCE, instances_of
+from mkdocs_attention.analyses.registry import nominal_samples
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.iterators import batched
 from mkdocs_attention.core.results.outcomes import Attribution
@@ -25,7 +26,7 @@ def run(model: Model, request: Request, jobs: Sequence[Job]) -> Iterator[Attribu
     with progress(name, len(jobs), "text") as bar:
         for group in batched(jobs, PASSAGES_AT_ONCE):
             texts = [instances_of(model, request, job) for job in group]
-            _check_samples(max(map(len, texts)), getattr(options, "samples", 0))
+            _check_samples(max(map(len, texts)), nominal_samples(options))
             for instances in texts:
                 _check_output(instances[0].window)
             found = weigh(model, list(chain(*texts)), options)

@@ -12,7 +12,7 @@ from mkdocs_attention.analyses.evaluator import as_weights, check_size, players,
 from mkdocs_attention.analyses.instance import Instance, Weights
 from mkdocs_attention.analyses.methods.surrogate import check_fits, stability, subsets
 from mkdocs_attention.analyses.precision import checked_scores
-from mkdocs_attention.analyses.registry import SamplingOptions
+from mkdocs_attention.analyses.registry import SamplingOptions, nominal_samples
 from mkdocs_attention.analyses.scores import bounded
 from mkdocs_attention.core.results.outcomes import Evidence
 from mkdocs_attention.models.base import Flags, Floats, Model
@@ -24,11 +24,12 @@ PENALTY = 1.0
 def weigh(
     model: Model, instances: Sequence[Instance], options: SamplingOptions
 ) -> Iterator[Weights]:
+    budget = nominal_samples(options)
     for instance in instances:
-        check_size(instance, options.samples)
-        check_fits(instance, options.samples)
+        check_size(instance, budget)
+        check_fits(instance, budget)
         counts = players(instance)
-        keep = draw(counts[-1], options.samples, options.seed)
+        keep = draw(counts[-1], budget, options.seed)
         whole = scores_keeping(model, instance, keep[:1])
         others, precision, _ = checked_scores(model, instance, keep[1:], options.precision)
         scores = bounded(np.concatenate([whole, others])).reshape(len(keep), -1)

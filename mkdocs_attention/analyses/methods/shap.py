@@ -14,7 +14,7 @@ from mkdocs_attention.analyses.evaluator import as_weights, check_size, players,
 from mkdocs_attention.analyses.instance import Instance, Weights
 from mkdocs_attention.analyses.methods.surrogate import check_fits, stability, subsets
 from mkdocs_attention.analyses.precision import checked_scores
-from mkdocs_attention.analyses.registry import SamplingOptions
+from mkdocs_attention.analyses.registry import SamplingOptions, nominal_samples
 from mkdocs_attention.analyses.scores import bounded
 from mkdocs_attention.models.base import Flags, Floats, Integers, Model
 from mkdocs_attention.models.capabilities import Writes, can
@@ -25,17 +25,18 @@ PENALTIES = (1e-8, 0.01, 0.1, 0.3, 1, 3, 10, 30)
 def weigh(
     model: Model, instances: Sequence[Instance], options: SamplingOptions
 ) -> Iterator[Weights]:
+    budget = nominal_samples(options)
     for instance in instances:
-        check_size(instance, options.samples)
-        check_fits(instance, options.samples)
+        check_size(instance, budget)
+        check_fits(instance, budget)
         counts = players(instance)
         ends = scores_keeping(model, instance, np.array([[True], [False]]).repeat(counts[-1], 1))
         # The first words of an output may have few enough players to be exact, and the last not.
-        few = [count for count in counts if count < options.samples.bit_length()]
+        few = [count for count in counts if count < budget.bit_length()]
         fits: list[tuple[Floats, float]] = []
         samples = len(ends)
         for group in filter(None, (few, list(counts[len(few) :]))):
-            keep, importance = draw(group[-1], options.samples // 2 - 1, options.seed)
+            keep, importance = draw(group[-1], budget // 2 - 1, options.seed)
             # Rounding would be an exact value's only error.
             is_exact = group is few and options.precision == "auto" and can(model, Writes)
             asked = "float32" if is_exact else options.precision
