@@ -4,8 +4,8 @@ import json
 import os
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -57,6 +57,25 @@ class Store:
         """If set, records the entries that are asked for, for `prune`."""
         self.on_write: Callable[[str], object] = lambda kind: None
         self._unsaved: dict[str, Any] = {}
+        self._consulted: set[str] | None = None
+
+    @contextmanager
+    def consulting(self) -> Iterator[set[str]]:
+        """Gathers the names of the files, present or not, on which answers inside it rest."""
+        outer, self._consulted = self._consulted, (names := set[str]())
+        try:
+            yield names
+        finally:
+            self._consulted = outer
+            if outer is not None:
+                outer |= names
+
+    def stamp(self, names: Iterable[str]) -> str:
+        """Changes when one of those files is added, deleted or written to."""
+        return content_key([_status(f"{self.folder}/{name}") for name in sorted(names)])
+
+    def refresh(self) -> None:
+        """Notice what other processes have added and deleted. Call it before each build."""
 
     def get(self, kind: str, key: str) -> Any:
         """The stored value, or None if it is missing or damaged."""
@@ -140,7 +159,18 @@ class Store:
                 self._note_user(user)
         if self.used is not None:
             self.used.add(key)
-        return f"{kind}/{key[:2]}/{key[2:]}.json"
+        name = f"{kind}/{key[:2]}/{key[2:]}.json"
+        if self._consulted is not None:
+            self._consulted.add(name)
+        return name
+
+
+def _status(path: str) -> tuple[int, ...]:
+    try:
+        found = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return ()
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
 
 
 def _delete(path: Path) -> None:
