@@ -50,7 +50,7 @@ class SamplingOptions(Arithmetic):
         Either(Choice("auto"), Integer(10, MOST_SAMPLES)),
         "How many shortened texts the model reads, per chunk; 'auto' reads until the weights "
         f"settle, and at most {MOST_AUTO_SAMPLES:,}.",
-        1000,
+        "auto",
     )
     seed: int = key(SEED, "Seeds the random samples.", 0)
 

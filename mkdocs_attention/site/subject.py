@@ -9,7 +9,7 @@ from itertools import compress, groupby, islice, repeat
 from typing import Any, cast
 
 from mkdocs_attention.analyses.base import Request
-from mkdocs_attention.analyses.registry import find_method
+from mkdocs_attention.analyses.registry import find_method, nominal_samples
 from mkdocs_attention.analyses.tasks.language import OUTPUT
 from mkdocs_attention.analyses.tasks.registry import task_for
 from mkdocs_attention.core.errors import AttentionError, SafeError, blaming, listing
@@ -82,7 +82,7 @@ class BlockSubject(Subject):
         self.count = len(self.ids)
         self.matched, self.wordless = selection.matched, selection.wordless
         self.swaps, self.aligned = keys.swap or (), bool(keys.aligned) and self.count > 1
-        samples = sum(getattr(self._options[series.method], "samples", 0) for series in self.series)
+        samples = sum(nominal_samples(self._options[series.method]) for series in self.series)
         if (total := samples * self.count * len(self.targets)) > MOST_SAMPLES:
             raise SafeError(
                 f"A block takes at most {MOST_SAMPLES:,} samples in all, and this one would take "
