@@ -4,8 +4,8 @@ import json
 import os
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -57,22 +57,15 @@ class Store:
         """If set, records the entries that are asked for, for `prune`."""
         self.on_write: Callable[[str], object] = lambda kind: None
         self._unsaved: dict[str, Any] = {}
-        self._consulted: set[str] | None = None
+        self.on_consult: Callable[[str, str | None], object] | None = None
+        """If set, it is told the name and `stamp` of each file on which an answer rests, present or
+        not: before it is read, or once it is written. None is for an entry that is only in memory.
+        """
 
-    @contextmanager
-    def consulting(self) -> Iterator[set[str]]:
-        """Gathers the names of the files, present or not, on which answers inside it rest."""
-        outer, self._consulted = self._consulted, (names := set[str]())
-        try:
-            yield names
-        finally:
-            self._consulted = outer
-            if outer is not None:
-                outer |= names
-
-    def stamp(self, names: Iterable[str]) -> str:
-        """Changes when one of those files is added, deleted or written to."""
-        return content_key([_status(f"{self.folder}/{name}") for name in sorted(names)])
+    def stamp(self, name: str) -> str:
+        """Changes when that file of the store is added, deleted or written to."""
+        self._note_use()
+        return _status(f"{self.folder}/{name}")
 
     def refresh(self) -> None:
         """Notice what other processes have added and deleted. Call it before each build."""
@@ -80,6 +73,7 @@ class Store:
     def get(self, kind: str, key: str) -> Any:
         """The stored value, or None if it is missing or damaged."""
         name = self._use(kind, key)
+        self._consult(name)
         if name in self._unsaved or self.folder is None:
             return self._unsaved.get(name)
         try:
@@ -107,9 +101,11 @@ class Store:
                         f"Cannot write to the store at {self.folder}: {error.strerror}."
                     ) from None
             else:
+                self._consult(name)
                 self.on_write(kind)
                 return
         self._unsaved[name] = value
+        self._consult(name)
 
     def prune(self) -> int:
         """Delete the entries that were not asked for, and return how many."""
@@ -152,25 +148,29 @@ class Store:
         if self.folder is not None:
             yield from self.folder.glob(f"*/{_HEX * 2}/{name}")
 
-    def _use(self, kind: str, key: str) -> str:
+    def _note_use(self) -> None:
         if user := self._unnoted_user:
             self._unnoted_user = None
             with suppress(OSError):
                 self._note_user(user)
+
+    def _use(self, kind: str, key: str) -> str:
+        self._note_use()
         if self.used is not None:
             self.used.add(key)
-        name = f"{kind}/{key[:2]}/{key[2:]}.json"
-        if self._consulted is not None:
-            self._consulted.add(name)
-        return name
+        return f"{kind}/{key[:2]}/{key[2:]}.json"
+
+    def _consult(self, name: str) -> None:
+        if self.on_consult:
+            self.on_consult(name, None if name in self._unsaved else self.stamp(name))
 
 
-def _status(path: str) -> tuple[int, ...]:
+def _status(path: str) -> str:
     try:
         found = os.stat(path)  # noqa: PTH116
     except OSError:
-        return ()
-    return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+        return ""
+    return f"{found.st_size}-{found.st_mtime_ns}-{found.st_ctime_ns}-{found.st_ino}"
 
 
 def _delete(path: Path) -> None:

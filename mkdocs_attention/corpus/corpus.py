@@ -1,7 +1,7 @@
 """Documents by ID."""
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 
@@ -40,7 +40,11 @@ class Corpus:
         self.unlabelled = rows.summary.unlabelled
         self._rows = rows
         self._summary = rows.summary
-        self._stamps = dict(rows.summary.stamps)
+        self.stamps: Mapping[str, str] = rows.summary.stamps
+        """Of the files that were read to open it, from before the reading."""
+        self.on_read: Callable[[str, str], object] = lambda path, stamp: None
+        """Is told the same of a folder's file, whenever a document is read from it."""
+        self._stamps = dict(self.stamps)
         self._labels_of = cache(partial(labels_of, names=rows.summary.labels))
         self._is_folder = path.is_dir()
         self._are_citations = not self._is_folder and are_citations(self.columns)
@@ -118,7 +122,7 @@ class Corpus:
         from mkdocs_attention.corpus.readers.decoding import read_text
 
         path = self.path / name
-        self._stamps.setdefault(str(path), stamp(path))
+        self.on_read(str(path), self._stamps.setdefault(str(path), stamp(path)))
         with naming(path):
             if path.is_symlink() and not any(
                 path.resolve().is_relative_to(place.resolve()) for place in (self.path, self._root)

@@ -95,6 +95,12 @@ def parse_options(given: Mapping[str, object], root: Path) -> Options:
     )
 
 
+def corpus_paths(options: Mapping[str, object], root: Path) -> list[Path]:
+    """The files or folder to watch."""
+    parsed = parse_options(options, root)
+    return [path for path in (parsed.path, parsed.labels) if path]
+
+
 def _located(typed: str, root: Path) -> Path:
     try:
         # Backslashes, so that settings written on Windows build anywhere.

@@ -10,7 +10,7 @@ from mkdocs_attention.corpus.options import CORPUS_KEYS, Options, parse_options
 from mkdocs_attention.corpus.readers import naming, reader_name
 from mkdocs_attention.corpus.stamps import FIRST_NAMES, first_names
 
-__all__ = ["CORPUS_KEYS", "Corpus", "corpus_paths", "open_corpus"]
+__all__ = ["CORPUS_KEYS", "Corpus", "open_corpus"]
 
 INDEX_FROM_BYTES = 250_000
 INDEX_PACKED_FROM_BYTES = {"workbook": 50_000, "parquet": 0}
@@ -39,12 +39,6 @@ def check_paths(parsed: Options) -> None:
                 key="labels",
             )
         _check_exists(parsed.labels, "labels")
-
-
-def corpus_paths(options: Mapping[str, object], root: Path) -> list[Path]:
-    """The files or folder to watch."""
-    parsed = parse_options(options, root)
-    return [path for path in (parsed.path, parsed.labels) if path]
 
 
 def _check_exists(path: Path, key: str) -> None:

@@ -16,7 +16,7 @@ from mkdocs_attention.site.project import Project
 
 _OTHER_MODELS = (".bin", ".ckpt", ".h5", ".joblib", ".npy", ".npz", ".onnx", ".pkl", ".pt", ".pth")
 _DATA_ENDINGS = frozenset({*TEXT_ENDINGS, *READERS, *MODEL_SUFFIXES, *_OTHER_MODELS, ".py"})
-_STORE_ENTRY = re.compile(r"[0-9a-f]{2}/[0-9a-f]{30}\.json")
+_STORE_ENTRY = re.compile(r"[0-9a-f]{2}/[0-9a-f]{30}\.json|packs/\.?[0-9a-f]{32}\.(pack|journal)")
 BLOCK = re.compile(rb"(`{3,}|~{3,})[ \t]*\{?[ \t]*\.?attention\b", re.IGNORECASE)
 Identity = tuple[int, int]
 

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from mkdocs_attention.core.errors import AttentionError, blaming, listing, unknown
 from mkdocs_attention.core.store import Store
-from mkdocs_attention.corpus.source import Corpus, corpus_paths, open_corpus
+from mkdocs_attention.corpus.options import corpus_paths
+from mkdocs_attention.corpus.source import Corpus, open_corpus
 from mkdocs_attention.engine.engine import Engine, ModelExplainer
 from mkdocs_attention.engine.explainer import Explainer
 from mkdocs_attention.engine.imported import ImportedExplainer, imported_paths, is_imported
@@ -49,6 +50,7 @@ class Project:
 
     def refresh(self) -> None:
         """Notice changed files. Call it before each build, or else before each page."""
+        self.store.refresh()
         self._explainers.clear()
         self._faults.clear()
         self._corpora = {n: corpus for n, corpus in self._corpora.items() if corpus.is_current()}

@@ -1,7 +1,7 @@
 import pytest
 
 from mkdocs_attention.core.errors import AttentionError
-from mkdocs_attention.corpus.source import corpus_paths
+from mkdocs_attention.corpus.options import corpus_paths
 
 
 @pytest.mark.parametrize(
