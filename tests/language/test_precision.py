@@ -9,8 +9,8 @@ from mkdocs_attention.analyses import precision
 from mkdocs_attention.analyses.base import Job, Request
 from mkdocs_attention.analyses.registry import METHODS, Arithmetic
 from mkdocs_attention.core.text.passage import Passage
-from mkdocs_attention.models.language import arithmetic
 from mkdocs_attention.models.language import decoder as decoding
+from mkdocs_attention.models.transformer import arithmetic
 from tests.language.support import TEXT, decoder
 from tests.tiny_models import WORDS
 

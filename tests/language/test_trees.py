@@ -10,10 +10,12 @@ from pytest import approx
 from mkdocs_attention import explain
 from mkdocs_attention.core.targets import Continuations
 from mkdocs_attention.core.text.passage import Passage
-from mkdocs_attention.models.language import arithmetic, decoder
+from mkdocs_attention.models import products
+from mkdocs_attention.models.language import decoder
 from mkdocs_attention.models.language.rows import Row
 from mkdocs_attention.models.language.tree import Tree
 from mkdocs_attention.models.options import ModelOptions
+from mkdocs_attention.models.transformer import arithmetic
 from mkdocs_attention.models.transformer.loading import read_pretrained
 from tests.language.support import TEXT, Library, save_decoder
 
@@ -104,7 +106,7 @@ def test_rows_have_the_librarys_probabilities(case, load, monkeypatch):
 
 @pytest.mark.parametrize("case", CASES)
 def test_answers_share_a_pass_and_a_prompt_needs_no_gradient(case, load, monkeypatch):
-    monkeypatch.setattr(arithmetic, "LEAST_PRODUCT", 0)
+    monkeypatch.setattr(products, "LEAST_PRODUCT", 0)
     model, library, _ = load(case)
     answers = ((5, 6, 7), (5, 8, 9), (4,), (5, 6))
     window = next(model.focused_windows(Passage(TEXT), Continuations(answers)))

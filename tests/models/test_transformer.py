@@ -8,6 +8,7 @@ from safetensors.torch import load_file
 from transformers import AutoTokenizer
 
 from mkdocs_attention.core.errors import AttentionError
+from mkdocs_attention.models import products
 from tests.methods.support import (
     TEXT,
     as_passage,
@@ -166,3 +167,13 @@ def test_auto_precision_follows_the_processor(monkeypatch, native, expected):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
     assert tiny("bert").precision("auto") == expected
     assert tiny("lstm").precision("bfloat16") == "float32"
+
+
+@pytest.mark.parametrize("family", [*FAMILIES, "lstm"])
+@pytest.mark.parametrize("method", ["occlusion", "gradient", "lrp"])
+def test_the_kernels_for_large_products_give_the_same_weights(monkeypatch, family, method):
+    found = []
+    for least in (0, np.inf):
+        monkeypatch.setattr(products, "LEAST_PRODUCT", least)
+        found.append(run(tiny(family), TEXT, method).weights)
+    assert found[0] == approx(found[1], abs=2e-5)

@@ -14,7 +14,6 @@ from torch.nn.utils.rnn import pad_sequence
 from mkdocs_attention.models.base import Floats, Integers, Window
 from mkdocs_attention.models.capabilities import HasGradients, refusal
 from mkdocs_attention.models.device import is_out_of_memory
-from mkdocs_attention.models.language.arithmetic import Arithmetic, setting
 from mkdocs_attention.models.language.logits import log_probabilities_at, logits_at
 from mkdocs_attention.models.language.model import LanguageModel
 from mkdocs_attention.models.language.rows import (
@@ -25,6 +24,7 @@ from mkdocs_attention.models.language.rows import (
 )
 from mkdocs_attention.models.language.tree import Tree
 from mkdocs_attention.models.options import ModelOptions
+from mkdocs_attention.models.transformer.arithmetic import setting
 from mkdocs_attention.models.transformer.blocks import Listener
 from mkdocs_attention.models.transformer.loading import Pretrained
 from mkdocs_attention.models.transformer.passes import embedded_as
@@ -200,10 +200,6 @@ class Decoder(LanguageModel, HasGradients, ReusesPrompt):
 
         self.in_batches([len(read[host]) for host in hosts], work)
         return torch.cat([found[at] for at in range(len(rows))])
-
-    @cached_property
-    def _arithmetic(self) -> Arithmetic:
-        return Arithmetic(self.network, self.device)
 
     @cached_property
     def _fuses_attention(self) -> bool:

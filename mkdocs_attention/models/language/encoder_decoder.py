@@ -13,7 +13,6 @@ from torch.nn.utils.rnn import pad_sequence
 
 from mkdocs_attention.models.base import Floats, Integers, Window
 from mkdocs_attention.models.capabilities import HasGradients, refusal
-from mkdocs_attention.models.language.arithmetic import Arithmetic
 from mkdocs_attention.models.language.logits import logits_at
 from mkdocs_attention.models.language.model import LanguageModel
 from mkdocs_attention.models.language.rows import Row, hosts_of, token_log_probabilities
@@ -170,10 +169,6 @@ class EncoderDecoder(LanguageModel, HasGradients):
         """An exact gradient comes from the library's very operations, which LRP's rules know."""
         is_plain = precision != "bfloat16" and torch.is_grad_enabled()
         return nullcontext() if is_plain else self._arithmetic.of(precision)
-
-    @cached_property
-    def _arithmetic(self) -> Arithmetic:
-        return Arithmetic(self.network, self.device)
 
     def _padded(self, rows: Sequence[Integers]) -> tuple[Tensor, Tensor]:
         """Ids and their mask. An input without a token is given one, to have something to read."""

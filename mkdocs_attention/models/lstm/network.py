@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from mkdocs_attention.models.lstm.vocabulary import PADDING
+from mkdocs_attention.models.products import activated
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,15 @@ class Network(nn.Module):
 
     def weights(self, states: Tensor, lengths: Tensor) -> Tensor:
         """[row, token]: softmax(tanh(Wh + b) · c) over a row's words, and 0 at padding."""
-        scores: Tensor = self.context(torch.tanh(self.projection(states))).squeeze(-1)
+        scores: Tensor = self.context(activated(torch.tanh, self.projection, states)).squeeze(-1)
         is_padding = _positions(states) >= lengths[:, None]
         shares = scores.masked_fill(is_padding, torch.finfo(scores.dtype).min).softmax(-1)
         return shares.masked_fill(is_padding, 0)
+
+    def attend(self, states: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits [row, class] and `weights`, for a network with attention."""
+        weights = self.weights(states, lengths)
+        return self.output((weights[:, None] @ states).squeeze(1)), weights
 
     def pool(self, states: Tensor, lengths: Tensor) -> Tensor:
         """[row, state]: what the linear layer classifies; zero for a row without words."""

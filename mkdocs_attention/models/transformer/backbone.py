@@ -28,6 +28,7 @@ from mkdocs_attention.models.capabilities import (
 )
 from mkdocs_attention.models.device import TorchModel
 from mkdocs_attention.models.options import ModelOptions
+from mkdocs_attention.models.transformer.arithmetic import Arithmetic
 from mkdocs_attention.models.transformer.blocks import Listener
 from mkdocs_attention.models.transformer.forward import Forward
 from mkdocs_attention.models.transformer.halves import divided, markers, opening, share_table
@@ -62,6 +63,7 @@ class Backbone(TorchModel, Attends, RollsOut, Translates, HasStates, HasNeurons,
         self.config = config = network.config.get_text_config()
         """That of the part which reads text, where a model takes pictures too."""
         self.network = network.to(self.device)
+        self._arithmetic = Arithmetic(network, self.device)
         self.called = f"this '{network.config.model_type}' model"
         self.has_decoder = bool(network.config.is_encoder_decoder)
         self.lacks = (RollsOut,) if self.has_decoder else (Translates,)

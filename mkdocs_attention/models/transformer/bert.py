@@ -5,20 +5,20 @@ length share a batch without padding, and the last layer is computed only where 
 reads. And it can hold attention and normalisation constant, for LRP (Ali et al., 2022).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import gelu, scaled_dot_product_attention
 
 from mkdocs_attention.models.device import has_native_bfloat16
 from mkdocs_attention.models.neural import as_linear
+from mkdocs_attention.models.products import Step, activated
+from mkdocs_attention.models.transformer.arithmetic import Arithmetic
 from mkdocs_attention.models.transformer.folder import BERT_FAMILY
-
-Step = Callable[[Tensor], Tensor]
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,11 @@ def bert_precision(wanted: str, device: torch.device) -> str:
 
 
 class Bert:
-    def __init__(self, network: Any) -> None:
+    def __init__(self, network: Any, arithmetic: Arithmetic) -> None:
         base, kind = network.base_model, network.config.model_type
         self.heads: int = network.config.num_attention_heads
         self.embeddings = base.embeddings
-        self.network = network
+        self.network, self.arithmetic = network, arithmetic
         if kind == "distilbert":
             self.layers = [Layer(*_DISTILBERT_LAYER(layer)) for layer in base.transformer.layer]
         else:
@@ -111,7 +111,7 @@ class Bert:
         shapes = [(group.shape[0], group.shape[1]) for group in groups]
         packed = torch.cat([group.flatten(0, 1) for group in groups])
         hidden = _normalise(self.embeddings.LayerNorm, packed, linear)
-        with torch.autocast(hidden.device.type, torch.bfloat16, enabled=precision == "bfloat16"):
+        with self.arithmetic.of(precision):
             for layer in self.layers[:layers]:
                 hidden = _finish(layer, hidden, self._attend(layer, hidden, shapes, linear), linear)
         return _unpack(hidden.float(), shapes)
@@ -122,9 +122,11 @@ class Bert:
         """A sequence classifier's [row, class]."""
         last, rows = self.layers[-1], self.states(groups, precision, linear, layers=-1)
         firsts = torch.cat([group[:, 0] for group in rows])
-        read = _finish(last, firsts, self._attend_from_first(last, firsts, rows, linear), linear)
         pool, activation, classify = self.head
-        logits: Tensor = classify(_activate(activation, pool(read), linear))
+        with self.arithmetic.of("float32"):
+            attended = self._attend_from_first(last, firsts, rows, linear)
+            read = _finish(last, firsts, attended, linear)
+            logits: Tensor = classify(_activate(activation, pool, read, linear))
         return logits
 
     def _attend(
@@ -164,12 +166,16 @@ def _unpack(packed: Tensor, shapes: Sequence[tuple[int, int]]) -> list[Tensor]:
 
 def _finish(layer: Layer, hidden: Tensor, attended: Tensor, linear: bool) -> Tensor:
     hidden = _normalise(layer.first_norm, hidden + layer.merge(attended), linear)
-    widened = _activate(layer.activation, layer.widen(hidden), linear)
+    widened = _activate(layer.activation, layer.widen, hidden, linear)
     return _normalise(layer.second_norm, hidden + layer.narrow(widened), linear)
 
 
-def _activate(activation: Step, inputs: Tensor, linear: bool) -> Tensor:
-    return as_linear(activation, inputs) if linear else activation(inputs)
+def _activate(activation: Step, layer: nn.Linear, inputs: Tensor, linear: bool) -> Tensor:
+    if linear:
+        return as_linear(activation, layer(inputs))
+    # The library wraps PyTorch's GELU in a module.
+    is_gelu = type(activation).__name__ == "GELUActivation"
+    return activated(gelu if is_gelu else activation, layer, inputs)
 
 
 def _normalise(norm: nn.LayerNorm, inputs: Tensor, linear: bool) -> Tensor:

@@ -43,7 +43,8 @@ class Transformer(Backbone, NeuralModel, HasGradients):
         self._readout = Readout(self.network, self._forward.over, self.marks)
 
     def classify(self, rows: Sequence[Integers], precision: str) -> Tensor:
-        logits = [self._forward(ids, types).logits for ids, types in self._groups(rows)]
+        with self._arithmetic.of("float32"):
+            logits = [self._forward(ids, types).logits for ids, types in self._groups(rows)]
         return self.head.logits(torch.cat(logits), torch)
 
     def readout(self, window: Window) -> Floats:
@@ -66,7 +67,7 @@ class BertTransformer(Transformer, HasRelevance):
 
     def __init__(self, network: Any, tokenizer: Any, head: Head, device: str) -> None:
         super().__init__(network, tokenizer, head, device)
-        self.bert = Bert(network)
+        self.bert = Bert(network, self._arithmetic)
 
     def precision(self, wanted: str) -> str:
         return bert_precision(wanted, self.device)

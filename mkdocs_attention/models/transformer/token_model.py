@@ -22,7 +22,7 @@ class TokenModel(Backbone, NeuralModel, HasGradients, HasRelevance):
 
     def __init__(self, network: Any, tokenizer: Any, device: str) -> None:
         super().__init__(network, tokenizer, device)
-        self.bert = Bert(network) if is_bert(network.config) else None
+        self.bert = Bert(network, self._arithmetic) if is_bert(network.config) else None
         if network.config.model_type in T5_FAMILY:
             # Its encoder has a copy of the table, whose look-ups a hook on this one would miss.
             network.set_input_embeddings(network.get_input_embeddings())
@@ -60,9 +60,10 @@ class TokenModel(Backbone, NeuralModel, HasGradients, HasRelevance):
         if self.bert and not is_looking():
             embed = self.network.get_input_embeddings()
             placed = [self.bert.place(embed(ids), types) for ids, types in groups]
-            found = map(self.from_states, self.bert.states(placed, precision))
+            found = list(map(self.from_states, self.bert.states(placed, precision)))
         else:
-            found = map(self.from_output, (self._forward(*group) for group in groups))
+            with self._arithmetic.of("float32"):
+                found = [self.from_output(self._forward(*group)) for group in groups]
         return [row for group in found for row in group]
 
     def by_token_from(

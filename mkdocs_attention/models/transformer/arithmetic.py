@@ -1,4 +1,4 @@
-"""Runs the library's own pass with quicker kernels: the same numbers, or else bfloat16's."""
+"""Runs a transformer's pass with quicker kernels: the same numbers, or else bfloat16's."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,16 +11,12 @@ from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
 from mkdocs_attention.models.device import has_native_bfloat16, processor_has
-from mkdocs_attention.models.transformer.half import Half
+from mkdocs_attention.models.products import linear
 
 LEAST_PARAMETERS = 30_000_000
 """A smaller network spends its time between the products, and gains nothing from bfloat16."""
-LEAST_PRODUCT = 4_000_000
-"""Multiplications. oneDNN takes longer to prepare a smaller product than to compute it."""
 MOST_COPIED = 1_000_000_000
 """Weights kept in bfloat16 beside their float32. Any others are narrowed at each use."""
-MOST_WIDENED = 2**22
-"""At a time, of weights that are held in half precision."""
 MOST_SCORES = 8_000_000
 """Held at once by one layer's attention."""
 
@@ -60,11 +56,7 @@ class Arithmetic:
             weight = self._narrowed(weight)
         elif inputs.dtype != weight.dtype:
             inputs = inputs.to(weight.dtype)
-        weight = weight.T if turned else weight
-        is_large = inputs.numel() * len(weight) >= LEAST_PRODUCT
-        if is_large and _suits_onednn(weight):
-            return _OneDnnLinear.apply(inputs, weight, bias)  # type: ignore[no-any-return]
-        return functional.linear(inputs, weight, bias)
+        return linear(inputs, weight.T if turned else weight, bias)
 
     def _narrowed(self, weight: Tensor) -> Tensor:
         """Autocast would narrow a frozen weight again in every pass."""
@@ -136,40 +128,3 @@ def _attention(
         )
         scores += added.to(scores.dtype)
     return scores.softmax(dim=-1) @ value
-
-
-def _suits_onednn(weight: Tensor) -> bool:
-    """PyTorch gives float32 to MKL, which runs at half the speed on AMD's AVX-512."""
-    return (
-        weight.is_cpu
-        and weight.dtype == torch.float32
-        and torch.backends.cpu.get_cpu_capability() == "AVX512"
-        and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-    )
-
-
-def _onednn(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    linear: Callable[..., Tensor] = torch.ops.mkldnn._linear_pointwise
-    if not isinstance(weight, Half) or weight.numel() <= MOST_WIDENED:
-        return linear(inputs, weight, bias, "none", [], "")
-    blocks = weight.split(max(1, MOST_WIDENED // weight.shape[1]))
-    found = torch.cat([linear(inputs, own, None, "none", [], "") for own in blocks], dim=-1)
-    return found if bias is None else found.add_(bias)
-
-
-class _OneDnnLinear(torch.autograd.Function):
-    forward = staticmethod(_onednn)
-
-    @staticmethod
-    def setup_context(context: Any, inputs: tuple[Any, ...], output: Any) -> None:
-        context.save_for_backward(inputs[1])
-
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
-        (weight,) = context.saved_tensors
-        return _OneDnnLinear.apply(gradients[0], weight.T, None), None, None
-
-    @staticmethod
-    def vmap(_: Any, dimensions: Any, *args: Any) -> tuple[Tensor, int]:
-        """A batch of gradients is only more rows."""
-        return _onednn(args[0].movedim(dimensions[0], 0), *args[1:]), 0
