@@ -11,8 +11,9 @@ from pathlib import Path
 
 from mkdocs_attention.corpus.contents import Summary, drop_furniture, read_source
 from mkdocs_attention.corpus.corpus import Corpus
+from mkdocs_attention.corpus.endings import reader_name
 from mkdocs_attention.corpus.options import Options
-from mkdocs_attention.corpus.readers import citations, naming, plain, reader_name
+from mkdocs_attention.corpus.readers import citations, naming, plain
 from mkdocs_attention.corpus.roles import assign_roles
 from mkdocs_attention.corpus.row_ids import identify_rows
 from mkdocs_attention.corpus.source import check_paths

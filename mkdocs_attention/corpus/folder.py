@@ -11,13 +11,13 @@ from pathlib import Path
 
 from mkdocs_attention.core.errors import AttentionError, listing, unknown
 from mkdocs_attention.corpus import names
+from mkdocs_attention.corpus.endings import TEXT_ENDINGS, reader_name
 from mkdocs_attention.corpus.options import Options
-from mkdocs_attention.corpus.readers import Hints, naming, read_table, reader_name
+from mkdocs_attention.corpus.readers import Hints, naming, read_table
 from mkdocs_attention.corpus.roles import cannot_tell, find_column
 from mkdocs_attention.corpus.stamps import stamp
 from mkdocs_attention.corpus.table import RawTable
 
-TEXT_ENDINGS = (".txt", ".text", ".md")
 ID, FILE = "id", "file"
 _DIGITS = re.compile(r"\d+")
 

@@ -1,4 +1,4 @@
-"""Files to tables. A format is one module, imported when needed, and one line here."""
+"""Files to tables. A format is one module, imported when needed, and one line in `endings`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,24 +9,9 @@ from pathlib import Path
 
 from mkdocs_attention.core.errors import AttentionError, prefixing
 from mkdocs_attention.core.files import trying_to
+from mkdocs_attention.corpus.endings import READERS, reader_name
 from mkdocs_attention.corpus.table import NewRows, RawTable
 
-READERS = {
-    ".csv": "delimited",
-    ".tsv": "delimited",
-    ".tab": "delimited",
-    ".txt": "plain",
-    ".json": "records",
-    ".jsonl": "records",
-    ".ndjson": "records",
-    ".xlsx": "workbook",
-    ".xlsm": "workbook",
-    ".xls": "workbook",
-    ".ods": "workbook",
-    ".parquet": "parquet",
-    ".ris": "citations",
-    ".nbib": "citations",
-}
 FIRST_BYTES = 2_000
 _POINTER = re.compile(r"\s*version https://git-lfs\S*\s+(?:ext-.*\s+)*oid ")
 _OTHER_EXPORTS = {
@@ -48,10 +33,6 @@ class Hints:
     encoding: str | None = None
     new_rows: NewRows = list
     """Where to keep the rows."""
-
-
-def reader_name(path: Path) -> str:
-    return READERS.get(path.suffix.lower(), "")
 
 
 def read_table(path: Path, hints: Hints) -> RawTable:
