@@ -36,8 +36,11 @@ class Arithmetic:
         return "bfloat16" if gains and has_native_bfloat16(self.device) else "float32"
 
     @contextmanager
-    def of(self, precision: str) -> Iterator[None]:
-        """For one pass. The residual stream and the logits are float32 in either precision."""
+    def of(self, precision: str, *, is_checked: bool = True) -> Iterator[None]:
+        """For one pass. The residual stream and the logits are float32 in either precision.
+
+        So are attention's scores, unless the result `is_checked` against float32.
+        """
         with ExitStack() as stack, ExitStack() as narrow:
             for module in self._gelus:
                 stack.callback(delattr, module, "forward")
@@ -48,7 +51,7 @@ class Arithmetic:
                 if (head := self.network.get_output_embeddings()) is not None:
                     widen = head.register_forward_pre_hook(lambda *_: narrow.close(), prepend=True)
                     stack.enter_context(widen)
-            with _Products(self._linear):
+            with _Products(self._linear, is_checked):
                 yield
 
     def _linear(self, inputs: Tensor, weight: Tensor, bias: Tensor | None, turned: bool) -> Tensor:
@@ -82,15 +85,18 @@ def setting(owner: Any, name: str, value: object) -> Iterator[None]:
 class _Products(TorchFunctionMode):
     """Hands over every product with a layer's weights, in either form that the library uses."""
 
-    def __init__(self, linear: Callable[[Tensor, Tensor, Tensor | None, bool], Tensor]) -> None:
-        self.linear = linear
+    def __init__(
+        self, linear: Callable[[Tensor, Tensor, Tensor | None, bool], Tensor], rounds_scores: bool
+    ) -> None:
+        self.linear, self.rounds_scores = linear, rounds_scores
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if func is functional.linear and len(args) == 3 and not args[1].requires_grad:
             return self.linear(args[0], args[1], args[2], False)
         if func is torch.addmm and not kwargs and args[0].ndim == 1 and not args[2].requires_grad:
             return self.linear(args[1], args[2], args[0], True)
-        if func is functional.scaled_dot_product_attention and _suits_products(*args[:2]):
+        is_attention = func is functional.scaled_dot_product_attention
+        if is_attention and self.rounds_scores and _suits_products(*args[:2]):
             func = _attention
         return func(*args, **(kwargs or {}))
 

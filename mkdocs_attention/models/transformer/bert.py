@@ -111,7 +111,7 @@ class Bert:
         shapes = [(group.shape[0], group.shape[1]) for group in groups]
         packed = torch.cat([group.flatten(0, 1) for group in groups])
         hidden = _normalise(self.embeddings.LayerNorm, packed, linear)
-        with self.arithmetic.of(precision):
+        with self.arithmetic.of(precision, is_checked=False):
             for layer in self.layers[:layers]:
                 hidden = _finish(layer, hidden, self._attend(layer, hidden, shapes, linear), linear)
         return _unpack(hidden.float(), shapes)
