@@ -185,7 +185,8 @@ class FolderSource(FilesSource):
                 f"There is no model at {folder}, but one in {listing(inner)}: set 'subfolder'."
             )
         raise AttentionError(
-            f"There is no model at {self.path}. {_how_to_train(self.name)} A model is a folder "
+            f"There is no model at {self.path}. Check its path, or {_how_to_train(self.name)}. "
+            "A model is a folder "
             "with classifier.json (from 'train') or config.json (Hugging Face), a hub id, "
             "'module:name' or a .jsonl file."
         )
@@ -256,7 +257,7 @@ class HubSource(FilesSource):
                 raise not_at_hand(str(error).rstrip(".")) from None
             raise AttentionError(
                 f"There is no folder {self.path}, so the name was taken for a hub id. {error} "
-                f"{_how_to_train(self.name)}"
+                f"If you meant a folder, check its path, or {_how_to_train(self.name)}."
             ) from None
         self._snapshots[commit] = snapshot
         return snapshot, commit
@@ -285,7 +286,7 @@ def _names_weights(state: State) -> bool:
 
 
 def _how_to_train(name: str) -> str:
-    return f"To train one there, run 'mkdocs-attention train CORPUS --out {name}'."
+    return f"train a model there with 'mkdocs-attention train CORPUS --out {name}'"
 
 
 def _load_transformer(
