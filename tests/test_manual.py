@@ -69,6 +69,7 @@ def follow(page, heading, folder):
         ("shortcuts.md", "Try one edit on many documents"),
         ("shortcuts.md", "Compare methods with people's reasons"),
         ("publishing.md", "To GitHub Pages"),
+        ("article.md", "In a site that you have"),
     ],
 )
 def test_a_walk_through_ends_in_a_figure(page, heading, tmp_path):
@@ -80,6 +81,12 @@ def test_a_walk_through_ends_in_a_figure(page, heading, tmp_path):
     assert parse((tmp_path / "site/index.html").read_text()).select(
         "figure [data-weight], figure [data-tip], figure .attention-curve"
     )
+
+
+def test_the_sphinx_walk_through_ends_in_a_figure(tmp_path):
+    follow("sphinx.md", "A first figure", tmp_path)
+    page = parse((tmp_path / "site/index.html").read_text())
+    assert page.select("figure [data-weight]") and "Not Relevant (" in page.text
 
 
 def write_rayyan_export(path):

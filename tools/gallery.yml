@@ -9,7 +9,7 @@ keys:
       method: occlusion
       swap: {patients: [mice, children], randomized: [small, ""]}
   "text: [a, b]":
-    help: Texts together, word against word.
+    help: Several texts, aligned word by word.
     block: |
       model: demo
       text:

@@ -1,6 +1,7 @@
 """Writes the manual's references and gallery, and the JSON Schemas, from the source."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,14 +25,12 @@ DIALECT = "https://json-schema.org/draft/2020-12/schema"
 def owned_keys(owners: dict[str, Iterable[Key]]) -> dict[str, dict[Key, list[str]]]:
     """By name, each definition with the idioms or methods that use it."""
     found: dict[str, dict[Key, list[str]]] = {}
+    alike: dict[str, Key] = {}
     for owner, keys in owners.items():
         for key in keys:
-            found.setdefault(key.name, {}).setdefault(key, []).append(owner)
+            first = alike.setdefault(row(key), key)
+            found.setdefault(key.name, {}).setdefault(first, []).append(owner)
     return found
-
-
-IDIOM_KEYS = owned_keys({name: load_idiom(name).keys for name in IDIOMS})
-METHOD_KEYS = owned_keys({name: method.keys for name, method in METHODS.items()})
 
 
 def row(key: Key, owners: Iterable[str] = ()) -> str:
@@ -39,12 +38,19 @@ def row(key: Key, owners: Iterable[str] = ()) -> str:
     if isinstance(default, tuple):
         default = ", ".join(map(str, default))
     shown = json.dumps(default) if isinstance(default, bool) else default
-    values = "One of the idioms below" if key.name == "idiom" else key.kind.describe()
+    values = (
+        "An idiom from the [gallery](gallery.md)" if key.name == "idiom" else key.kind.describe()
+    )
+    values = re.sub(r"' or (?='[\w-]+' or )", "', ", values)
     parts = [key.help, f"*{values[0].upper()}{values[1:]}.*".replace("'", "`")]
     if owners:
         parts.append(f"For {', '.join(f'`{owner}`' for owner in owners)}.")
     default = "" if shown in (None, {}, "") else f"`{shown}`"
     return f"| `{key.name}` | {'<br>'.join(parts)} | {default} |"
+
+
+IDIOM_KEYS = owned_keys({name: load_idiom(name).keys for name in IDIOMS})
+METHOD_KEYS = owned_keys({name: method.keys for name, method in METHODS.items()})
 
 
 def section(title: str, rows: Iterable[str]) -> str:
@@ -55,7 +61,7 @@ def reference() -> str:
     def owned(keys: dict[str, dict[Key, list[str]]]) -> Iterable[str]:
         return (row(key, owners) for uses in keys.values() for key, owners in uses.items())
 
-    idioms = (f"| `{name}` | {load_idiom(name).help} |" for name in IDIOMS)
+    own_model_keys = (key for key in MODEL_KEYS if key.name not in {k.name for k in USE_KEYS})
     return "\n".join(
         [
             GENERATED,
@@ -65,14 +71,15 @@ def reference() -> str:
             "The package's `schemas/` folder holds the same keys as JSON Schemas, for editors: "
             "`block.json` and `settings.json`.\n",
             section("What a block shows", map(row, SUBJECT_KEYS)),
-            section("What its model is asked to be", map(row, USE_KEYS)),
+            section("How a block uses its model", map(row, USE_KEYS)),
             section("How a block looks", map(row, FIGURE_KEYS)),
-            "\n".join(["## Idioms\n", "| Idiom | Draws |", "|---|---|", *idioms, ""]),
             section("Keys of idioms", owned(IDIOM_KEYS)),
             section("Keys of methods", owned(METHOD_KEYS)),
             section("Keys of a query", map(row, QUERY_KEYS)),
             section("Settings", map(row, SETTINGS_KEYS)),
-            section("Settings of a model", map(row, MODEL_KEYS)),
+            section("Settings of a model", map(row, own_model_keys)),
+            "The keys that say [how a block uses its model](#how-a-block-uses-its-model) work here "
+            "too.\n",
             section("Settings of a corpus", map(row, CORPUS_KEYS)),
         ]
     )

@@ -42,4 +42,4 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mkdocs-attention")
 def main() -> None:
-    """Figures of what a text classifier attends to."""
+    """Figures of which words mattered to a classifier or a language model."""

@@ -16,9 +16,10 @@ theme:
 plugins:
   - search
   - attention:
-      # Commit this folder. It holds numbers, never text, and lets the site build without the model.
+      # Results are saved here. Commit the folder, and the site builds without the model.
+      # It holds no readable text from your documents.
       cache_dir: attention-store
       models:
-        classifier: demo  # or a folder that `mkdocs-attention train` wrote, or a hub id
+        classifier: demo  # or a folder that `mkdocs-attention train` wrote, or a Hugging Face name
       corpora:
         abstracts: demo  # or a CSV, xlsx, RIS, nbib, JSON or Parquet file

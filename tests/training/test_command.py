@@ -220,10 +220,9 @@ def test_the_manuals_walk_through_ends_in_a_figure_of_test_rows(
         folder = Path(arguments[arguments.index("--out") + 1])
         assert list(load_lstm(folder).info.labels) == ["Exclude", "Include"]
 
-    settings = re.search(r"```yaml\n(.+?)```", manual, re.S)[1]
-    Path("mkdocs.yml").write_text(f"site_name: Mine\n{settings}")
+    Path("mkdocs.yml").write_text(re.search(r"```yaml.*?\n(.+?)```", manual, re.S)[1])
     Path("docs").mkdir()
-    Path("docs/index.md").write_text(re.search(r"````markdown\n(.+?)\n````", manual, re.S)[1])
+    Path("docs/index.md").write_text(re.search(r"````markdown.*?\n(.+?)\n````", manual, re.S)[1])
     build(load_config("mkdocs.yml", strict=True))
     page = BeautifulSoup(Path("site/index.html").read_text("utf-8"), "html.parser")
     shown = {Document("", text.text).digest for text in page.select(".attention-text")}

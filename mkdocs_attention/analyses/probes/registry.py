@@ -28,7 +28,7 @@ def layer_key(help: str = "The layer to show, from 0; negative counts from the e
 
 def _half_key() -> Any:
     return key(
-        Choice("encoder", "decoder"), "Which half of an encoder-decoder; by default the first."
+        Choice("encoder", "decoder"), "Which half of an encoder-decoder; `encoder` by default."
     )
 
 
@@ -38,7 +38,8 @@ class LinksOptions:
     """None for them all."""
     part: str | None = key(
         Choice("cross", "encoder", "decoder"),
-        "Which attention of an encoder-decoder: `cross`, or without an output `encoder`.",
+        "Which attention of an encoder-decoder to show. The default is `cross`, or `encoder` for "
+        "a model that writes no output.",
     )
 
 
@@ -52,20 +53,20 @@ class StatesOptions:
 class FactorsOptions:
     factors: int | str = key(
         Either(Choice("auto"), Integer(1, 24)),
-        "How many; `auto` takes the elbow of the reconstruction error.",
+        "How many factors to find. `auto` stops where more would add little.",
         "auto",
     )
     layers: tuple[int, ...] | None = key(
         Several(INDEX), "The layers whose neurons count, from 0; all by default."
     )
-    seed: int = key(SEED, "Seeds the fit.", 0)
+    seed: int = key(SEED, "The random seed of the fit.", 0)
     part: str | None = _half_key()
 
 
 @dataclass(frozen=True)
 class ProjectionOptions:
-    map: str = key(Choice("pca", "tsne"), "How the embeddings are flattened.", "pca")
-    seed: int = key(SEED, "Seeds the fit.", 0)
+    map: str = key(Choice("pca", "tsne"), "How to reduce the vectors to two dimensions.", "pca")
+    seed: int = key(SEED, "The random seed of the fit.", 0)
 
 
 @dataclass(frozen=True)

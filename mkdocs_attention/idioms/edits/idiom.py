@@ -45,7 +45,9 @@ class EditsOptions:
     prepend: tuple[str, ...] | None = key(
         Several(Text()), "Text to put before each document. With a list, each is tried in turn."
     )
-    append: tuple[str, ...] | None = key(Several(Text()), "Likewise, text to put after it.")
+    append: tuple[str, ...] | None = key(
+        Several(Text()), "Text to put after each document. With a list, each is tried in turn."
+    )
     swap: tuple[tuple[str, tuple[str, ...]], ...] | None = key(
         Swaps(), "Words to replace wherever they stand, each with its replacement or a list."
     )

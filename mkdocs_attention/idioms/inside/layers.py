@@ -69,7 +69,7 @@ def _draw_block(scope: Scope[LayersOptions]) -> View:
 
 LAYERS = Idiom(
     "Layers",
-    "The logit lens: the top token and the target's rank, or the verdict, after each layer.",
+    "The logit lens: what the model would answer if it stopped after each layer.",
     LayersOptions,
     needs=lambda options: [Need(registry.LAYERS, options)],
     draw_block=_draw_block,

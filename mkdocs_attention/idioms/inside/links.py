@@ -129,5 +129,7 @@ def _idiom(title: str, help: str, marks_of: Callable[[LinkMarks], Part]) -> Idio
     )
 
 
-MATRIX = _idiom("Matrix", "A cell for the attention from each word to each.", LinkMarks.matrix)
+MATRIX = _idiom(
+    "Matrix", "A grid of the attention from each word to every other.", LinkMarks.matrix
+)
 NODE_LINK = _idiom("Node-link", "Lines from each word to those it attends to.", LinkMarks.node_link)

@@ -46,7 +46,7 @@ class StateViewOptions(StatesOptions):
     select: str | None = key(Text(), "The phrase that is selected at first.")
     threshold: float | None = key(
         Number(-1e6, 1e6),
-        "The value from which a unit is on; by default, what a tenth of the values reach.",
+        "The value at which a hidden unit is on. By default, a tenth of the values reach it.",
     )
     off_before: bool = key(Flag(), "Keep only the units that are off just before a phrase.", False)
     off_after: bool = key(Flag(), "Keep only the units that are off just after a phrase.", False)
@@ -170,7 +170,7 @@ def _verdict(marks: StateMarks, search: Search) -> str:
 
 STATES = Idiom(
     "Hidden states",
-    "Select the units that stay on over a phrase, and find where else they do.",
+    "Select a phrase, and find other phrases that turn on the same hidden units.",
     StateViewOptions,
     needs=lambda options: [Need(probes.STATES, StatesOptions(options.layer, options.part))],
     draw_block=draw,

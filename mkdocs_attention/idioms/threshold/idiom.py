@@ -38,8 +38,8 @@ class ThresholdOptions:
     recall: float = key(Number(0.01, 1), "The recall at which work saved is measured.", 0.95)
     excerpts: bool | None = key(
         Flag(),
-        "Publish the text of every record that the reader can miss, or of none. By default, of "
-        "those that the model misses.",
+        "Whether to publish the text of every listed record (true) or of none (false). By "
+        "default, only those that the model misses at its own threshold have their text.",
     )
     include_training: bool = key(Flag(), "Count training and validation documents too.", False)
 
