@@ -16,7 +16,6 @@ from mkdocs_attention.core.store import Store
 from mkdocs_attention.core.text.units import Grouping
 from mkdocs_attention.engine.engine import ModelExplainer
 from mkdocs_attention.engine.explainer import Explainer
-from mkdocs_attention.engine.imported import is_imported
 from mkdocs_attention.engine.interchange import checked_spans, checked_weights
 from mkdocs_attention.engine.model_handle import LiveHandle, ModelHandle
 from mkdocs_attention.models.options import MODEL_KEYS, ModelOptions
@@ -242,7 +241,7 @@ def _explainer(model: object, keys: Mapping[str, Any]) -> Explainer:
         return as_rival(ModelExplainer(name, LiveHandle(live, options)), options, _project(root))
     options = model_options({**keys, "source": model})
     name = Path(options.source).name
-    if is_imported(options):
+    if options.is_imported:
         return _project(root).open_model(name, options)
     explainer = ModelExplainer(name, _handle(options, root))
     as_rival(explainer, options, _project(root))

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from mkdocs_attention.site.figure_cache import FigureCache
 from tests.browser import PROGRAMS, chromium, firefox, webkit
 from tests.sites import Site
 
@@ -33,6 +34,12 @@ def private_cache(tmp_path_factory):
         os.environ.setdefault("PLAYWRIGHT_BROWSERS_PATH", str(real / "ms-playwright"))
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["NO_MKDOCS_2_WARNING"] = "1"
+
+
+@pytest.fixture(autouse=True)
+def no_cached_figures(private_cache):
+    """No test is shown a figure that another drew."""
+    shutil.rmtree(FigureCache().folder, ignore_errors=True)
 
 
 @pytest.fixture

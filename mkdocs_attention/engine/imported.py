@@ -1,7 +1,6 @@
 """A .jsonl file of explanations, standing in for a model."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +20,6 @@ from mkdocs_attention.engine.imported_views import (
     FIELDS,
     ImportedView,
     is_view,
-    picture_path,
     read_view,
 )
 from mkdocs_attention.engine.interchange import from_record, read_records
@@ -30,21 +28,6 @@ from mkdocs_attention.engine.model_handle import with_settings
 from mkdocs_attention.models.options import ModelOptions
 
 MOST_CLASSES = 2_000
-
-
-def is_imported(options: ModelOptions) -> bool:
-    return options.source.lower().endswith(".jsonl")
-
-
-def imported_paths(path: Path) -> list[Path]:
-    """The file, and the pictures that it names."""
-    paths = [path]
-    with suppress(AttentionError, OSError):
-        # Most files have none, and need not be parsed twice.
-        if b'"grid"' in path.read_bytes():
-            grids = (line for _, line in read_records(path) if is_view(line) and "grid" in line)
-            paths += (picture_path(line, path.parent) for line in grids)
-    return paths
 
 
 class ImportedExplainer(Explainer):

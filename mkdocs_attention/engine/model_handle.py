@@ -1,5 +1,6 @@
 """A configured model, which is loaded only when the store lacks something."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,6 +46,8 @@ class ModelHandle:
         self._state: State | None = None
         self._loaded: Model | None = None
         self._absent: ModelAbsent | None = None
+        self.on_absent: Callable[[], object] = lambda: None
+        """Is told whenever the model is asked for and cannot be had."""
         self.splits = Splits()
         self.info = ModelInfo(())
         self.store = store
@@ -118,6 +121,7 @@ class ModelHandle:
                 self._absent = ModelAbsent(str(error))
                 vars(self._absent).update(vars(error))  # Its key, and what a page may say of it.
                 self._absent.__context__ = error
+        self.on_absent()
         raise self._absent
 
     @property
@@ -141,9 +145,6 @@ class ModelHandle:
 
     def unload(self) -> None:
         self._loaded = None
-
-    def watched(self) -> list[Path]:
-        return find_source(self.options, self.root, {}).watched()
 
     def _is_retired(self, record: ModelRecord) -> bool:
         """A record without a revision stands unless the model's files fault it, so that its

@@ -18,7 +18,6 @@ from mkdocs.utils.meta import get_data
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.figures.numbers import counted
 from mkdocs_attention.hosts.private import PrivateFiles, mixed_in_warning, names_a_path
-from mkdocs_attention.site.block_text import read_block
 
 _EXTENSIONS = ("admonition", "pymdownx.details", "pymdownx.tabbed")
 """Enough to tell a link from code."""
@@ -107,6 +106,8 @@ def _html(text: str) -> str:
 
 
 def _caption(block: str, *_: object, **__: object) -> str:
+    from mkdocs_attention.site.block_text import read_block
+
     with suppress(AttentionError):
         return markdown(str(read_block(block).keys.get("caption", "")))
     return ""

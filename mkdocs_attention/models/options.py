@@ -132,6 +132,11 @@ class ModelOptions(UseKeys, _SourceKey):
     """Under a prompt or a hypothesis: the words that stand for each label."""
 
     @property
+    def is_imported(self) -> bool:
+        """Whether it is a file of explanations, which stands in for a model."""
+        return self.source.lower().endswith(".jsonl")
+
+    @property
     def names_classes(self) -> bool:
         """Whether `labels` are the classes, and not just new names for the model's."""
         return bool(self.prompt or self.hypothesis) or self.task == ZERO_SHOT

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from mkdocs_attention.core.errors import AttentionError, UnknownName, gist_of, withholding
-from mkdocs_attention.corpus.query import QUERY_KEYS, NoMatch
 
 SEE_LOG = "The build's log has the rest."
 
@@ -16,6 +15,8 @@ SEE_LOG = "The build's log has the rest."
 @contextmanager
 def with_corpus_in_hand(classes: Iterable[str]) -> Iterator[None]:
     """`classes` are the models' own, so a page may suggest them, as it may a query's keys."""
+    from mkdocs_attention.corpus.query import QUERY_KEYS, NoMatch
+
     with withholding("This cannot be drawn."):
         try:
             yield

@@ -22,6 +22,7 @@ from mkdocs_attention.render.views import Picks
 from mkdocs_attention.render.width import DEFAULT_WIDTH, Width
 from mkdocs_attention.site.assets import BASE_ASSETS, EDITOR_ASSETS
 from mkdocs_attention.site.facts import FigureFacts
+from mkdocs_attention.site.markup import NO_MATHS, FigureMarkup
 from mkdocs_attention.site.spec import Spec
 from mkdocs_attention.site.subject import BlockSubject
 
@@ -29,8 +30,6 @@ if TYPE_CHECKING:
     from mkdocs_attention.site.editing import Editor
 
 FORMATS = ("svg", "pdf", "png", "csv")
-NO_MATHS = "tex2jax_ignore mathjax_ignore"
-"""Keeps MathJax off the text that scripts write later, and off that of pickers."""
 
 
 @dataclass(frozen=True)
@@ -115,13 +114,16 @@ class Drawing:
 
     def html(self, caption: str = "", anchor: str | None = None) -> str:
         """`caption` is markup."""
+        return self.markup().html(caption, anchor)
+
+    def markup(self) -> FigureMarkup:
         body = self.body
         has_marks = " data-weight=" in body or " data-tip=" in body
         stop = keyboard_stop("figure") if has_marks else {}
         content = tag("div", body, class_=f"attention-body {NO_MATHS}", **stop)
         if self.editor:
             content = self.editor.html() + content
-        # A caption must be the last child. The style sheet sets the small print after it.
+        # The style sheet sets the small print after the caption.
         content += small_print_html(
             self._on_page[1],
             None if self.source is None else fenced(self.source),
@@ -129,17 +131,8 @@ class Drawing:
             follows=not self.is_fixed,
             classes=NO_MATHS if self.editor else "",
         )
-        return tag(
-            "figure",
-            content + (tag("figcaption", caption) if caption else ""),
-            class_="attention",
-            data_idiom=" ".join(self.spec.idioms),
-            id=anchor,
-            data_name=self.name,
-            data_needs=" ".join(self.assets[len(BASE_ASSETS) :]) or None,
-            data_wide=self.spec.keys.wide,
-            data_search_exclude=True,
-        )
+        spec = self.spec
+        return FigureMarkup(content, list(spec.idioms), self.name, self.assets, spec.keys.wide)
 
     def export(
         self,

@@ -13,7 +13,8 @@ from mkdocs_attention.core.files import save_file
 from mkdocs_attention.render.html.markup import attributes, tag
 from mkdocs_attention.render.views import ViewChoice
 from mkdocs_attention.site.assets import inline_assets
-from mkdocs_attention.site.drawing import FORMATS, NO_MATHS, Drawing, fenced
+from mkdocs_attention.site.drawing import FORMATS, Drawing, fenced
+from mkdocs_attention.site.markup import NO_MATHS
 
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>Figure</title>

@@ -1,33 +1,29 @@
 """A page's blocks, and the prose that quotes them. Hosts share this, whatever their markup."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mkdocs_attention.core.errors import AttentionError, SettingsError, unknown
-from mkdocs_attention.core.text.passage import Passage
-from mkdocs_attention.core.text.phrases import find_phrases, words_and_phrases
-from mkdocs_attention.core.text.units import phrases_of
-from mkdocs_attention.core.text.words import fold
 from mkdocs_attention.render.html.markup import literal, tag
-from mkdocs_attention.site.block_text import BlockText, read_block
+from mkdocs_attention.site.block_figure import BlockFigure
 from mkdocs_attention.site.discretion import as_fault, published
-from mkdocs_attention.site.drawing import BlockDrawing
-from mkdocs_attention.site.facts import FigureFacts
 from mkdocs_attention.site.project import Project
-from mkdocs_attention.site.spec import parse_spec
 from mkdocs_attention.site.values import NUMBER
+
+if TYPE_CHECKING:
+    from mkdocs_attention.site.drawing import BlockDrawing
 
 NUMBER_CLASS = "caption-number"
 Locate = Callable[[int], str]
 """Turns a line of a block, from 1, or 0 for its fence, into `page:line`."""
 
 
-@dataclass(frozen=True)
-class Placed:
-    """A block on a page: a drawing, or the error that stands in its place."""
+class Placed(NamedTuple):
+    """A block on a page: a figure, or the error that stands in its place."""
 
-    drawing: BlockDrawing | None
+    figure: BlockFigure | None
     anchor: str | None
     error: str = ""
     """What the page says is wrong."""
@@ -35,18 +31,26 @@ class Placed:
     """The same in full. It may quote a corpus, so it is for the author alone."""
 
     @property
+    def drawing(self) -> "BlockDrawing | None":
+        """For what the cache does not hold, such as a picture for paper."""
+        return self.figure.drawing if self.figure else None
+
+    @property
     def caption(self) -> str:
-        return (self.drawing and self.drawing.spec.keys.caption) or ""
+        return self.figure.caption if self.figure else ""
+
+    @property
+    def assets(self) -> Sequence[str]:
+        return self.figure.markup().assets if self.figure else ()
 
     def html(self, caption: str) -> str:
-        if self.drawing is None:
+        if self.figure is None:
             return error_box(self.error, self.anchor)
-        figure = self.drawing.html(caption, self.anchor)
+        figure = self.figure.markup().html(caption, self.anchor)
         return figure + error_box(self.error) if self.error else figure
 
 
-@dataclass(frozen=True)
-class Quoted:
+class Quoted(NamedTuple):
     """What prose gets from a figure: a value's text or a cue's words, and any error to show."""
 
     text: str | None = None
@@ -58,7 +62,7 @@ class Page:
     def __init__(self, project: Callable[[], Project], warn: Callable[[str], None]) -> None:
         self._open, self._log = project, warn
         self._project: Project | None = None
-        self._named: dict[str, tuple[str, BlockDrawing | None]] = {}
+        self._named: dict[str, tuple[str, BlockFigure | None]] = {}
         self._anchors: set[str] = set()
         self.placed: list[Placed] = []
         self.faults: list[str] = []
@@ -76,12 +80,16 @@ class Page:
 
         `fault` is one that the host found in its fence.
         """
-        block, drawing, errors = BlockText({}, {}), None, []
+        if not fault and (cached := self._cached(source)):
+            return self._place(source, cached.id, cached)
+        from mkdocs_attention.site.block_text import BlockText, read_block
+
+        block, figure, errors = BlockText({}, {}), None, []
         try:
             block = read_block(source)
             if not fault:
-                drawing = self._draw(source, block)
-                errors = _broken_claims(drawing)
+                figure = self._draw(source, block.keys)
+                errors = figure.broken_claims()
         except Exception as error:
             errors = [as_fault(error)]
         if fault:
@@ -90,31 +98,24 @@ class Page:
         shown = " ".join(map(self.report, errors, places))
         detail = " ".join(map(self._located, errors, places))
         name = block.keys["id"] if isinstance(block.keys.get("id"), str) else None
-        if name:
-            self._named.setdefault(name, (source, drawing))
-        self.placed.append(Placed(drawing, self._anchor(name), shown, detail))
-        return self.placed[-1]
+        return self._place(source, name, figure, shown, detail)
 
     def quote(self, figure: str, name: str, place: Callable[[], str]) -> Quoted:
         """An inline value."""
         if name.strip() == NUMBER and figure in self.numbers:
             self.shows_numbers = True
             return Quoted(self.numbers[figure])
-        return self._ask(figure, place, lambda facts: Quoted(facts.text(name.strip())))
+        return self._ask(figure, place, lambda drawn: Quoted(drawn.value(name.strip())))
 
     def cue(self, figure: str, phrase: str, place: Callable[[], str]) -> Quoted:
         """The words of a phrase that light up in a figure; a warning if it lacks one."""
-        _, drawing = self._named.get(figure, ("", None))
-        unit = drawing.spec.keys.unit if drawing else "word"
-        found = find_phrases(Passage(phrase), phrases_of(unit))
-        spans = words_and_phrases(phrase.replace(",", " "), found, 0, len(phrase))
-        words = [fold(phrase[start:end]) for start, end in spans]
+        quoted = self._ask(figure, place, lambda drawn: Quoted(words=drawn.cued(phrase)))
+        if not quoted.error:
+            return quoted
+        from mkdocs_attention.site.units import cue_words
 
-        def check(facts: FigureFacts) -> Quoted:
-            facts.check_words(words)
-            return Quoted()
-
-        return replace(self._ask(figure, place, check), words=words)
+        _, drawn = self._named.get(figure, ("", None))
+        return quoted._replace(words=drawn.words_in(phrase) if drawn else cue_words(phrase, "word"))
 
     def report(self, error: AttentionError, place: str) -> str:
         """Log an error, and give what the page says of it."""
@@ -132,45 +133,50 @@ class Page:
         folder = f"{self._project.root}{os.sep}" if self._project else ""
         return f"{start}: {message or error}".replace(folder, "")
 
-    def _draw(self, source: str, block: BlockText) -> BlockDrawing:
-        spec = parse_spec(block.keys)
-        project = self._project = self._open()
-        if (name := spec.keys.id) in self._named and self._named[name][0] != source:
+    def _opened(self) -> Project:
+        self._project = self._project or self._open()
+        return self._project
+
+    def _cached(self, source: str) -> BlockFigure | None:
+        with suppress(AttentionError):  # Drawing the block reports faulty settings.
+            figure = BlockFigure(self._opened(), source).cached()
+            return None if figure is None or self._is_taken(figure.id, source) else figure
+        return None
+
+    def _draw(self, source: str, keys: Mapping[str, Any]) -> BlockFigure:
+        from mkdocs_attention.site.spec import parse_spec
+
+        spec = parse_spec(keys)
+        figure = BlockFigure(self._opened(), source)
+        if self._is_taken(name := spec.keys.id, source):
             raise AttentionError(f"Another block on this page has the id '{name}'.", key="id")
-        reveal = project.settings.reveal if spec.keys.reveal is None else spec.keys.reveal
-        download = project.settings.download if spec.keys.download is None else spec.keys.download
-        subject = project.subject(spec)
-        with subject.guard():
-            return project.draw(BlockDrawing(spec, subject, source if reveal else None, download))
+        figure.draw(spec)
+        return figure
+
+    def _is_taken(self, name: str | None, source: str) -> bool:
+        return name in self._named and self._named[name][0] != source
+
+    def _place(
+        self, source: str, name: str | None, figure: BlockFigure | None, *error: str
+    ) -> Placed:
+        anchor = None
+        if name:
+            self._named.setdefault(name, (source, figure))
+            self._anchors.add(anchor := free_anchor(name, self._anchors))
+        self.placed.append(Placed(figure, anchor, *error))
+        return self.placed[-1]
 
     def _ask(
-        self, figure: str, place: Callable[[], str], read: Callable[[FigureFacts], Quoted]
+        self, figure: str, place: Callable[[], str], read: Callable[[BlockFigure], Quoted]
     ) -> Quoted:
         try:
             if figure not in self._named:
                 raise unknown("figure id", figure, self._named)
-            if (drawing := self._named[figure][1]) is None:  # The log has its error already.
+            if (drawn := self._named[figure][1]) is None:  # The log has its error already.
                 return Quoted(error=f"{place()}: The figure '{figure}' could not be drawn.")
-            with drawing.subject.guard():
-                return read(drawing.facts)
+            return read(drawn)
         except Exception as error:
             return Quoted(error=self.report(as_fault(error), place()))
-
-    def _anchor(self, name: str | None) -> str | None:
-        if not name:
-            return None
-        anchor = free_anchor(name, self._anchors)
-        self._anchors.add(anchor)
-        return anchor
-
-
-def _broken_claims(drawing: BlockDrawing) -> list[AttentionError]:
-    with drawing.subject.guard():
-        broken = drawing.broken_claims()
-    if drawing.subject.is_private:  # The guard sees only what is raised.
-        for claim in broken:
-            claim.public = claim.gist
-    return broken
 
 
 def number_label(number: str) -> str:

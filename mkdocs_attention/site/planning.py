@@ -12,6 +12,7 @@ from mkdocs_attention.idioms.compose import fetch_all
 from mkdocs_attention.idioms.subject import CASES, COMPARABLE_WEIGHTS, Subject
 from mkdocs_attention.site.drawing import BlockDrawing
 from mkdocs_attention.site.facts import FigureFacts
+from mkdocs_attention.site.markup import FigureMarkup
 
 
 def not_stored(model: str) -> str:
@@ -34,8 +35,8 @@ def plan(drawing: BlockDrawing) -> BlockDrawing:
 class _Planned(BlockDrawing):
     """It is drawn only if a claim, or the prose, asks for one of its values."""
 
-    def html(self, caption: str = "", anchor: str | None = None) -> str:
-        return ""
+    def markup(self) -> FigureMarkup:
+        return FigureMarkup("", (), None, (), wide=False)
 
     @property
     def part(self) -> Part:

@@ -16,9 +16,8 @@ from mkdocs_attention.core.targets import Aim
 from mkdocs_attention.core.tasks import WITH_CLASSES
 from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.corpus.document import Document
-from mkdocs_attention.corpus.source import open_corpus
 from mkdocs_attention.engine.explainer import Explainer
-from mkdocs_attention.engine.imported import ImportedExplainer, is_imported
+from mkdocs_attention.engine.imported import ImportedExplainer
 from mkdocs_attention.engine.model_handle import with_settings
 from mkdocs_attention.models.options import ModelOptions
 from mkdocs_attention.site.discretion import with_corpus_in_hand
@@ -58,12 +57,6 @@ def as_rival(explainer: Explainer, options: ModelOptions, project: "Project") ->
     return explainer
 
 
-def rival_paths(options: ModelOptions, project: "Project") -> list[Path]:
-    """What its keys name that the settings do not."""
-    named = (options.splits, project.settings.models), (options.corpus, project.settings.corpora)
-    return [project.root / name for name, known in named if name and name not in known]
-
-
 def _lender(name: str, project: "Project") -> tuple[str, ModelInfo]:
     """The checkpoint itself, where the model that is named borrows its splits too."""
     models, asked = {"demo": ModelOptions("demo"), **project.settings.models}, {name}
@@ -73,9 +66,10 @@ def _lender(name: str, project: "Project") -> tuple[str, ModelInfo]:
     if name not in models and not handle.is_known:
         error = unknown("model", name, models)
         raise SafeError(f"{error} 'splits' names one, or a checkpoint's folder.", key="splits")
-    if not is_imported(handle.options):
+    if not handle.options.is_imported:
         with prefixing(f"Its 'splits' are those of '{name}'"):
             handle.refresh()
+        project.inputs.note_model(handle)
     if not handle.info.splits:
         raise SafeError(
             f"'splits' names '{name}', which remembers none. Name a model from 'train'.",
@@ -124,7 +118,7 @@ def _collections(
     if name and name != "demo" and name not in corpora:
         if corpora and not (project.root / name).exists():
             raise SafeError(str(unknown("corpus", name, corpora)), key="corpus")
-        yield CorpusCollection(open_corpus({"source": name}, project.root), name)
+        yield CorpusCollection(project.open_corpus({"source": name}), name)
     else:
         yield from (CorpusCollection(project.corpus(n), n) for n in ([name] if name else corpora))
     if isinstance(explainer, ImportedExplainer) and not name:

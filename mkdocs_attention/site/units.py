@@ -5,8 +5,14 @@ from collections.abc import Iterable
 from mkdocs_attention.core.errors import SafeError, listing
 from mkdocs_attention.core.keys import Choice, Kind, Schema, Several, Text
 from mkdocs_attention.core.text.passage import Passage, clean
-from mkdocs_attention.core.text.phrases import absent_phrases, pieces_of
+from mkdocs_attention.core.text.phrases import (
+    absent_phrases,
+    find_phrases,
+    pieces_of,
+    words_and_phrases,
+)
 from mkdocs_attention.core.text.units import UNITS, Grouping, phrases_of
+from mkdocs_attention.core.text.words import fold
 
 MOST_PHRASES = 1_000
 LONGEST_PHRASE = 500
@@ -57,3 +63,10 @@ def _is_one_word(value: str) -> bool:
     return len(value.split()) < 2 and (
         value.isascii() or len(pieces_of(value[:LONGEST_PHRASE])) < 2
     )
+
+
+def cue_words(phrase: str, unit: Grouping) -> list[str]:
+    """What a cue's phrase names, in a figure with that unit."""
+    found = find_phrases(Passage(phrase), phrases_of(unit))
+    spans = words_and_phrases(phrase.replace(",", " "), found, 0, len(phrase))
+    return [fold(phrase[start:end]) for start, end in spans]

@@ -5,7 +5,6 @@ Captions pass through the page's tree, so that their links and inline values wor
 """
 
 import re
-from dataclasses import replace
 from html import unescape
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -71,7 +70,7 @@ class Conversion:
 
     def _project(self) -> Project:
         project = shared_project(self.extension.settings, self.context.root)
-        if not (self.extension.hosted or self.page.placed):
+        if not self.extension.hosted:
             project.refresh()
         return project
 
@@ -163,12 +162,12 @@ class _Place(_Step, Postprocessor):
         def figure(match: re.Match[str]) -> str:
             placed = conversion.placed.get(int(match[1]))
             if placed and placed.anchor and conversion.context.excerpt:
-                placed = replace(placed, anchor=conversion.context.excerpt + placed.anchor)
+                placed = placed._replace(anchor=conversion.context.excerpt + placed.anchor)
             return placed.html(captions.get(int(match[1]), "")) if placed else ""
 
         text = conversion.context.move_data(_PLACEHOLDERS.sub(figure, _CAPTIONS.sub("", text)))
         page = conversion.page
-        names = [name for placed in page.placed if placed.drawing for name in placed.drawing.assets]
+        names = [name for placed in page.placed for name in placed.assets]
         if conversion.extension.is_article:
             names.append(ARTICLE_SHEET)
         if page.faults:

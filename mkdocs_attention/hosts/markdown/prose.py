@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from html import unescape
 from xml.etree.ElementTree import Element
 
@@ -92,7 +91,7 @@ class Prose:
             quoted = self._page.quote(match[1], match[2], place)
         else:
             quoted = Quoted(error=self._page.report(AttentionError(fault), place()))
-        return replace(quoted, error=f"{code} ({quoted.error})") if quoted.error else quoted
+        return quoted._replace(error=f"{code} ({quoted.error})") if quoted.error else quoted
 
     def _link(self, link: Element, in_caption: bool) -> None:
         address = link.get("href", "")

@@ -48,11 +48,11 @@ class Site:
     @contextmanager
     def drawing_by(self, draw: Callable[[BlockDrawing], BlockDrawing]) -> Iterator[None]:
         """A program that calls a command may go on to build with the same project."""
-        self.project.draw = draw
+        before, self.project.draw = self.project.draw, draw
         try:
             yield
         finally:
-            self.project.draw = BlockDrawing.drawn
+            self.project.draw = before
 
     def sources(self) -> Iterator[PageSource]:
         with blaming_config(self.config):
@@ -60,7 +60,8 @@ class Site:
 
     def draw(self, source: PageSource) -> list[Page]:
         try:
-            return list(source.draw())
+            with self.drawing_by(self.project.draw or BlockDrawing.drawn):
+                return list(source.draw())
         except FOREIGN as error:
             self.unread.append(page_fault(error, source.name, source.path, self.project.root))
             self.warnings.append(self.unread[-1])

@@ -1,7 +1,6 @@
 """Interactive figures, for the HTML builders."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,10 +25,10 @@ _DATA = f"{_STATIC}/attention-data"
 
 def prepare(node: attention_figure, placed: Placed, builder: Builder) -> None:
     """The markup goes in an attribute, where the search index does not look."""
-    placed = replace(placed, anchor=next(iter(node["ids"]), None))
+    placed = placed._replace(anchor=next(iter(node["ids"]), None))
     markup = placed.html(_CAPTION if node.children else "")
     node["markup"] = deferred.defer(markup, partial(_publish, node["page"], builder))
-    node["assets"] = list(placed.drawing.assets) if placed.drawing else []
+    node["assets"] = list(placed.assets)
 
 
 def remove_data(page: str, builder: Builder) -> None:

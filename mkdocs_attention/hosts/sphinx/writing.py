@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from contextlib import nullcontext
-from dataclasses import replace
 from typing import Any
 
 from docutils import nodes
@@ -14,7 +13,7 @@ from mkdocs_attention.hosts.sphinx.builds import current_build
 from mkdocs_attention.hosts.sphinx.nodes import attention_value, our_nodes
 from mkdocs_attention.hosts.sphinx.pages import SphinxPage
 from mkdocs_attention.site.discretion import as_fault
-from mkdocs_attention.site.drawing import NO_MATHS
+from mkdocs_attention.site.markup import NO_MATHS
 from mkdocs_attention.site.page import NUMBER_CLASS, Quoted, number_label
 from mkdocs_attention.site.values import NUMBER
 
@@ -81,7 +80,7 @@ class DrawFigures(SphinxPostTransform):
                     static.place(node, placed, self._build, f"{name}-{number}")
             except Exception as error:
                 shown = page.page.report(as_fault(error), page.block_line(node, 0))
-                static.place(node, replace(placed, drawing=None, error=shown), self._build, "")
+                static.place(node, placed._replace(figure=None, error=shown), self._build, "")
 
 
 def _value(node: attention_value, quoted: Quoted) -> nodes.Element:

@@ -51,6 +51,10 @@ class Source(ABC):
     @abstractmethod
     def state(self, recorded: State) -> State: ...
 
+    def holds(self, recorded: State) -> bool:
+        """Whether that is still its state, as far as can be told without loading it."""
+        return self.state(recorded) == recorded
+
     @abstractmethod
     def load(self, state: State) -> "Model": ...
 

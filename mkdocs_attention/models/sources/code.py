@@ -65,10 +65,7 @@ class CodeSource(Source):
             if not unchanged(seen.stamps):
                 seen.stamps, seen.edits = {}, seen.edits + 1
             return _digests(files.present) | {"edits": str(seen.edits)}
-        seen.add(set(files.locate(filter(is_module, recorded)).values()))
-        if inner := [path for name, path in files.listed.items() if name not in files.entries]:
-            files_seen_here(files.root, inner)
-        verdict = judge(files, recorded)
+        verdict = self._judge(files, recorded)
         if verdict is Verdict.HOLDS:
             return recorded
         if verdict is not Verdict.OUTDATED and (fault := self._fault()):
@@ -87,6 +84,15 @@ class CodeSource(Source):
         if any(_UNSEEN_IMPORTS.search(path.read_bytes()) for path in sources):
             self._fault()
         return _digests(files.after_running(self._code.search_path, self._code.ran)) | state
+
+    def holds(self, recorded: State) -> bool:
+        return self.is_durable and self._judge(self._files(), recorded) is Verdict.HOLDS
+
+    def _judge(self, files: CodeFiles, recorded: State) -> Verdict:
+        self._seen.add(set(files.locate(filter(is_module, recorded)).values()))
+        if inner := [path for name, path in files.listed.items() if name not in files.entries]:
+            files_seen_here(files.root, inner)
+        return judge(files, recorded)
 
     def load(self, state: State) -> "Model":
         if not self.is_durable:

@@ -1,6 +1,5 @@
 """This machine's fonts: which one sets a character, and how wide it sets a text."""
 
-import os
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -8,9 +7,9 @@ from pathlib import Path
 
 import regex
 import uharfbuzz as hb
-from platformdirs import user_fonts_path
 
 from mkdocs_attention.core.errors import AttentionError
+from mkdocs_attention.render.typesetting.font_files import font_files
 
 SANS = ("Arial", "Liberation Sans", "Helvetica", "Arimo")
 """They have the same widths, and nearly every machine has one of them."""
@@ -52,23 +51,10 @@ def font_family(*names: str) -> str:
     return ", ".join([*(f"'{name}'" for name in names), "sans-serif"])
 
 
-def font_folders() -> list[Path]:
-    system = (
-        "/usr/share/fonts",
-        "/usr/local/share/fonts",
-        "/Library/Fonts",
-        "/System/Library/Fonts",
-    )
-    windows = Path(os.environ.get("SYSTEMROOT", "C:/Windows"), "Fonts")
-    return [*map(Path, system), windows, user_fonts_path(), Path.home() / ".fonts"]
-
-
 @cache
 def families() -> dict[str, list[Font]]:
     found: dict[str, list[Font]] = {}
-    for path in sorted(p for folder in font_folders() for p in folder.rglob("*.[oOtT][tT][fFcC]")):
-        if not os.access(path, os.R_OK):
-            continue
+    for path in font_files():
         blob = hb.Blob.from_file_path(str(path))
         for index in range(hb.Face(blob).count):
             shaper = hb.Font(hb.Face(blob, index))

@@ -1,0 +1,119 @@
+"""What a drawing rests on: it is noted while the figure is drawn, and looked at again later."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
+
+from mkdocs_attention.core.errors import AttentionError
+from mkdocs_attention.core.store import content_key
+from mkdocs_attention.corpus.options import corpus_paths
+from mkdocs_attention.corpus.stamps import stamp
+from mkdocs_attention.engine.imported_files import imported_paths
+from mkdocs_attention.models.options import parse_model
+from mkdocs_attention.models.sources import Source, State, find_source
+
+if TYPE_CHECKING:
+    from mkdocs_attention.engine.model_handle import ModelHandle
+    from mkdocs_attention.site.project import Project
+
+Stamps = dict[str, str | None]
+"""By an input's kind and name. None is for an input whose changes could not be noticed."""
+
+
+class Inputs:
+    """Whatever is opened for one figure and kept for the next must note its stamps for both."""
+
+    def __init__(self, project: "Project") -> None:
+        self._project = project
+        self._noted: Stamps | None = None
+        self._now: dict[str, str] = {}
+
+    def refresh(self) -> None:
+        self._now.clear()
+
+    @contextmanager
+    def noting(self) -> Iterator[Stamps]:
+        store, noted = self._project.store, Stamps()
+        outer = self._noted, store.on_consult
+        self._noted, store.on_consult = noted, partial(self.note, "store")
+        try:
+            yield noted
+        finally:
+            self._noted, store.on_consult = outer
+
+    def note(self, kind: str, name: str, stamped: str | None) -> None:
+        self.note_all({f"{kind} {name}": stamped})
+
+    def note_all(self, stamps: Mapping[str, str | None]) -> None:
+        if self._noted is not None:
+            self._noted |= stamps
+
+    def note_now(self, kind: str, name: str = "") -> None:
+        """For an input that is about to be read."""
+        self.note(kind, name, self._look(f"{kind} {name}"))
+
+    def note_model(self, handle: "ModelHandle") -> None:
+        """For a handle that has just been refreshed."""
+        options, state = handle.options, handle.record.state
+        source = find_source(options, self._project.root, state)
+        name = json.dumps([options.written(), state])
+        self.note("model", name, _model_stamp(source, state) if handle.is_stored else None)
+
+    def note_absence(self) -> None:
+        """What is drawn for want of a model may be drawn better once it can be loaded."""
+        self.note("model", "", None)
+
+    def are_unchanged(self, stamps: Stamps) -> bool:
+        try:
+            return all(self._look(name) == stamped for name, stamped in stamps.items())
+        except (AttentionError, OSError):  # The drawing will meet it too, and say what is wrong.
+            return False
+
+    def _look(self, input: str) -> str:
+        kind, _, name = input.partition(" ")
+        if kind == "store":  # It alone changes during a build.
+            return self._project.store.stamp(name)
+        if input not in self._now:
+            self._now[input] = _LOOKS[kind](name, self._project.root)
+        return self._now[input]
+
+
+def _model_stamp(source: Source, state: State) -> str:
+    """A family's results may be superseded, and only files that are at hand tell the family."""
+    return f"{type(source).__name__} {source.family(state)}"
+
+
+def _model(name: str, root: Path) -> str:
+    options, state = json.loads(name)
+    source = find_source(parse_model(options), root, state)
+    return _model_stamp(source, state) if source.holds(state) else ""
+
+
+def _imported(name: str, root: Path) -> str:
+    paths = filter(Path.is_file, imported_paths(root / name))
+    return content_key([(str(path), crc32(path.read_bytes())) for path in paths])
+
+
+def _corpus(name: str, root: Path) -> str:
+    """Its files are stamped where they lie, and a link may come to lead elsewhere."""
+    entry: dict[str, Any] = json.loads(name)
+    return content_key(list(map(str, corpus_paths(entry, root))))
+
+
+def _fonts(name: str, root: Path) -> str:
+    from mkdocs_attention.render.typesetting.font_files import font_files
+
+    return content_key([(str(path), stamped) for path, stamped in font_files().items()])
+
+
+_LOOKS: dict[str, Callable[[str, Path], str]] = {
+    "model": _model,
+    "imported": _imported,
+    "corpus": _corpus,
+    "file": lambda name, root: stamp(Path(name)),
+    "fonts": _fonts,
+}
