@@ -1,6 +1,7 @@
 """The style sheets and scripts as files that a site's pages share."""
 
 from collections.abc import Iterable
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -17,6 +18,7 @@ def link_relation(name: str) -> str | None:
     return "stylesheet" if name.endswith(".css") else None
 
 
+@cache
 def asset_path(name: str) -> str:
     """The content's hash is in the name, so that no reader keeps an old script."""
     stem, suffix = name.split(".")

@@ -5,6 +5,7 @@ a page opened from disk may load no other kind.
 """
 
 import json
+import os
 import re
 from collections.abc import Callable
 from hashlib import sha256
@@ -44,5 +45,7 @@ def publish(folder: Path, page: str, script: bytes) -> str:
 
 def remove_data(folder: Path, page: str) -> None:
     """Where the output is not emptied first, old data may hold text that a page no longer shows."""
-    for path in list(folder.glob(f"{data_prefix(page)}*")):
-        path.unlink()
+    prefix = data_prefix(page)
+    for name in os.listdir(folder) if folder.is_dir() else ():  # noqa: PTH208, as `glob` is slow
+        if name.startswith(prefix):
+            (folder / name).unlink()

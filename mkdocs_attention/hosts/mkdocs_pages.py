@@ -48,7 +48,7 @@ class FigurePages(BasePlugin):  # type: ignore[type-arg]
     @first
     def _note_figures(self, html: str, /, *, page: Page, **_: Any) -> None:
         name = page.file.dest_uri
-        if _ERROR.search(html):
+        if "attention-error" in html and _ERROR.search(html):
             self._needs.setdefault(name, {BASE_ASSETS[0]: None})
         if count := len(FIGURE.findall(html)):
             self._figures[name] = max(count, self._figures.get(name, 0))

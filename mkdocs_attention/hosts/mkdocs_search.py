@@ -10,10 +10,8 @@ from mkdocs.structure.pages import Page
 
 from mkdocs_attention.hosts.mkdocs_pages import FIGURE
 
-_OURS = re.compile(
-    rf'{FIGURE.pattern}.*?</figure>|<(?P<tag>div|span) class="attention-error[ "].*?</(?P=tag)>',
-    re.DOTALL,
-)
+_ERROR = re.compile(r'<(div|span) class="attention-error[ "].*?</\1>', re.DOTALL)
+_END = "</figure>"
 
 
 def hide_from_search(config: MkDocsConfig) -> None:
@@ -26,5 +24,12 @@ def hide_from_search(config: MkDocsConfig) -> None:
 
 def _add_prose(add: Callable[[Page], None], page: Page) -> None:
     prose = copy(page)
-    prose.content = page.content and _OURS.sub("", page.content)
+    prose.content = page.content and _ERROR.sub("", _without_figures(page.content))
     add(prose)
+
+
+def _without_figures(html: str) -> str:
+    """A pattern would take far longer to find where a figure ends."""
+    *ended, rest = html.split(_END)
+    kept = (own[: found.start()] if (found := FIGURE.search(own)) else own + _END for own in ended)
+    return "".join(kept) + rest

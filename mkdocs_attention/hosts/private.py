@@ -9,10 +9,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from mkdocs_attention.corpus.endings import READERS, TEXT_ENDINGS
 from mkdocs_attention.models.sources.pretrained import MODEL_SUFFIXES
 from mkdocs_attention.site.project import Project
 
 _OTHER_MODELS = (".bin", ".ckpt", ".h5", ".joblib", ".npy", ".npz", ".onnx", ".pkl", ".pt", ".pth")
+_DATA_ENDINGS = frozenset({*TEXT_ENDINGS, *READERS, *MODEL_SUFFIXES, *_OTHER_MODELS, ".py"})
 _STORE_ENTRY = re.compile(r"[0-9a-f]{2}/[0-9a-f]{30}\.json|packs/\.?[0-9a-f]{32}\.(pack|journal)")
 BLOCK = re.compile(rb"(`{3,}|~{3,})[ \t]*\{?[ \t]*\.?attention\b", re.IGNORECASE)
 Identity = tuple[int, int]
@@ -51,11 +53,7 @@ class PrivateFiles:
         """Whether it is data in a folder that the site shares, rather than plainly a page."""
         if not self._shared or _identity(path.parent) not in self._shared:
             return False
-        from mkdocs_attention.corpus.folder import TEXT_ENDINGS
-        from mkdocs_attention.corpus.readers import READERS
-
-        endings = (*TEXT_ENDINGS, *READERS, *MODEL_SUFFIXES, *_OTHER_MODELS, ".py")
-        return path.suffix.lower() in endings and not _is_page(path, "index", "README")
+        return path.suffix.lower() in _DATA_ENDINGS and not _is_page(path, "index", "README")
 
     def _is_within(self, folder: Path) -> bool:
         if folder not in self._folders:
