@@ -3,6 +3,8 @@
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
+from itertools import starmap
+from operator import itemgetter
 from pathlib import Path
 
 from mkdocs_attention.core.errors import AttentionError, unknown
@@ -22,8 +24,9 @@ from mkdocs_attention.corpus.placeholders import (
 from mkdocs_attention.corpus.readers import naming, refuse_pointer
 from mkdocs_attention.corpus.roles import cannot_tell, find_column
 from mkdocs_attention.corpus.row_ids import REMEDY
+from mkdocs_attention.corpus.spool import Row
 from mkdocs_attention.corpus.stamps import stamp, unchanged
-from mkdocs_attention.corpus.table import TEXT_ROLES, Row
+from mkdocs_attention.corpus.table import TEXT_ROLES
 
 NEIGHBOURS = 100
 
@@ -46,6 +49,10 @@ class Corpus:
         """Is told the same of a folder's file, whenever a document is read from it."""
         self._stamps = dict(self.stamps)
         self._labels_of = cache(partial(labels_of, names=rows.summary.labels))
+        places = {name: at for at, name in enumerate(self.columns)}
+        named = (self.roles.get(role) for role in (*TEXT_ROLES, "label", "reason"))
+        self._parts = itemgetter(*(-1 if name is None else places[name] for name in named))
+        """Of a row with a blank cell added, for the roles that have no column."""
         self._is_folder = path.is_dir()
         self._are_citations = not self._is_folder and are_citations(self.columns)
 
@@ -53,7 +60,11 @@ class Corpus:
         return self._summary.size
 
     def __iter__(self) -> Iterator[Document]:
-        return (self._document(id, row) for id, row in self._rows.items())
+        return starmap(self._document, self._rows.items())
+
+    def ids(self) -> Iterable[str]:
+        """In the file's order, and far sooner than from the documents."""
+        return self._rows.ids()
 
     def find(self, id: str) -> Document | None:
         row = self._rows.find(id.strip())
@@ -91,12 +102,11 @@ class Corpus:
 
     def _document(self, id: str, row: Row) -> Document:
         cells = dict(zip(self.columns, row, strict=True))
-        parts = {role: cells[name] for role, name in self.roles.items()}
-        raw_title, raw_body, raw_pair = (parts.get(role, "") for role in TEXT_ROLES)
+        raw_title, raw_body, raw_pair, label, reason = self._parts([*row, ""])
         title, body = raw_title, raw_body
         if self._are_citations:
             title, body = without_html(title), without_html(body)
-        if is_missing_title(title, in_citation=self._are_citations):
+        if title and is_missing_title(title, in_citation=self._are_citations):
             title = raw_title = ""
         if self._is_folder:
             body = raw_body = self._read_file(cells[FILE])
@@ -104,17 +114,17 @@ class Corpus:
                 body = without_front_matter(clean(body))
         elif is_missing_text(body, in_citation=self._are_citations) or (title and body == "None"):
             body = raw_body = ""
-        pair, reason = ("" if is_placeholder(c) else c for c in (raw_pair, parts.get("reason", "")))
+        pair = "" if is_placeholder(raw_pair) else raw_pair
         is_as_written = (raw_title, raw_body, raw_pair) == (title, body, pair)
         return Document(
             id=id,
             body=body,
             title=title,
             pair=pair,
-            labels=self._labels_of(parts.get("label", "")),
-            reason=reason.strip(),
+            labels=self._labels_of(label),
+            reason="" if is_placeholder(reason) else reason.strip(),
             columns=cells,
-            has_empty_list=parts.get("label", "").strip() == "[]",
+            has_empty_list=label.strip() == "[]",
             written=None if is_as_written else Document(id, raw_body, raw_title, raw_pair),
         )
 

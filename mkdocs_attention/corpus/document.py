@@ -10,6 +10,8 @@ from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.words import count_words
 
 TELLING_TITLE_WORDS = 5
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_OTHER_SIGN = re.compile(r"[^\0-\x7f\w]")
 
 
 @dataclass(frozen=True)
@@ -54,5 +56,8 @@ class Document:
 
 
 def _digest(text: str) -> str:
-    letters = re.sub(r"[\W_]+", "", text.casefold()) or text
-    return sha256(letters.encode(errors="replace")).hexdigest()[:12]
+    # Most signs are ASCII, which go far sooner as bytes than by a pattern.
+    letters = text.casefold().encode(errors="replace").translate(None, _ASCII_SIGNS)
+    if not letters.isascii():
+        letters = _OTHER_SIGN.sub("", letters.decode()).encode()
+    return sha256(letters or text.encode(errors="replace")).hexdigest()[:12]

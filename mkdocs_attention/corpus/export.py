@@ -5,10 +5,13 @@ Unlike a corpus, it may repeat an ID, and nothing is read out of its labels or n
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryFile
 
+from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.corpus.contents import Summary, drop_furniture, read_source
 from mkdocs_attention.corpus.corpus import Corpus
 from mkdocs_attention.corpus.endings import reader_name
@@ -17,8 +20,7 @@ from mkdocs_attention.corpus.readers import citations, naming, plain
 from mkdocs_attention.corpus.roles import assign_roles
 from mkdocs_attention.corpus.row_ids import identify_rows
 from mkdocs_attention.corpus.source import check_paths
-from mkdocs_attention.corpus.spool import Spool
-from mkdocs_attention.corpus.table import Row
+from mkdocs_attention.corpus.spool import FileSpool, Row, Spool, SpoolError
 
 
 class Export:
@@ -28,16 +30,17 @@ class Export:
             options, roles=options.roles | {"label": "", "reason": ""}
         )
         self.path, is_folder = options.path, options.path.is_dir()
-        table, asked, stamps = read_source(options, list if is_folder else Spool)
-        with naming(self.path):
+        with _spooling():
+            table, asked, stamps = read_source(options, _temporary)
+        with _spooling(), naming(self.path):
             roles, ties = assign_roles(table, asked, has_text=is_folder)
             if not is_folder:
                 drop_furniture(table, roles)
             found = identify_rows(table, roles, seek="id" not in asked, must_differ=False)
-        roles |= {"id": found.column} if found.column else {}
+        roles |= {} if found.at is None else {"id": table.columns[found.at]}
         size = len(table.rows)
         self.summary = Summary(stamps, table.columns, roles, ties, {}, size, size, found.fault)
-        self._ids, self._table = found.ids, table
+        self._ids, self._table = list(found), table
         self.documents = Corpus(options, self, Path.cwd())
 
     def ids(self) -> list[str]:
@@ -71,9 +74,26 @@ class Export:
             reader == "plain" and plain.is_tagged(self.path, encoding)
         ):
             return None
-        lines, records = [], Spool()
-        with naming(self.path):
+        lines: list[int] = []
+        records = _temporary()
+
+        def rows() -> Iterator[Row]:
             for line, pairs in citations.tagged_records(self.path, encoding):
                 lines.append(line)
-                records.append([part for pair in pairs for part in pair])
+                yield [part for pair in pairs for part in pair]
+
+        with _spooling(), naming(self.path):
+            records.extend(rows())
         return lines, records
+
+
+def _temporary() -> Spool:
+    return FileSpool(TemporaryFile(buffering=0))
+
+
+@contextmanager
+def _spooling() -> Iterator[None]:
+    try:
+        yield
+    except SpoolError as error:
+        raise AttentionError(f"Cannot keep the records in the temporary folder: {error}.") from None

@@ -16,7 +16,7 @@ from mkdocs_attention.corpus.options import Options
 from mkdocs_attention.corpus.readers import Hints, naming, read_table
 from mkdocs_attention.corpus.roles import cannot_tell, find_column
 from mkdocs_attention.corpus.stamps import stamp
-from mkdocs_attention.corpus.table import RawTable
+from mkdocs_attention.corpus.table import NewRows, RawTable
 
 ID, FILE = "id", "file"
 _DIGITS = re.compile(r"\d+")
@@ -36,7 +36,7 @@ def read_folder(
             files = [name for name in files if name != options.labels.name]
         texts = sorted((n for n in files if n.lower().endswith(TEXT_ENDINGS)), key=_natural_order)
         tables = sorted(name for name in set(files) - set(texts) if reader_name(Path(name)))
-        table = _list_texts(texts, tables)
+        table = _list_texts(texts, tables, hints.new_rows)
         labels = options.labels
         if options.seek_labels and tables:
             labels = options.path / _choose_labels(tables)
@@ -57,7 +57,7 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip())
 
 
-def _list_texts(texts: list[str], tables: list[str]) -> RawTable:
+def _list_texts(texts: list[str], tables: list[str], new_rows: NewRows) -> RawTable:
     if not texts:
         hint = f" To read a table, name it as the source: {listing(tables)}." if tables else ""
         raise AttentionError(
@@ -69,8 +69,10 @@ def _list_texts(texts: list[str], tables: list[str]) -> RawTable:
         id = _composed(name.rpartition(".")[0])
         if files.setdefault(id, name) != name:
             raise AttentionError(f"The ID '{id}' is repeated: {files[id]} and {name}.")
-    rows = [list(item) for item in files.items()]
-    return RawTable([ID, FILE], rows, list(range(1, len(rows) + 1)), "file")
+    table = RawTable([ID, FILE], new_rows, "file")
+    table.rows.extend(map(list, files.items()))
+    table.places.extend(range(1, len(files) + 1))
+    return table
 
 
 def _choose_labels(tables: list[str]) -> str:
@@ -95,13 +97,15 @@ def _join(table: RawTable, extra: RawTable, asked: str | None) -> None:
         if matched.setdefault(id, at) != at:
             first = f"{extra.unit} {extra.places[matched[id]]}"
             raise AttentionError(f"The ID '{id}' is repeated: {first} and {place}.")
-    for column in extra.columns:
-        if column != key:
-            cells = extra.cells(column)
-            table.add_column(
-                f"{column} in table" if names.matching(column, (ID, FILE)) else column,
-                [cells[matched[row[0]]] if row[0] in matched else "" for row in table.rows],
-            )
+    added = [column for column in extra.columns if column != key]
+    taken = [extra.columns.index(column) for column in added]
+    blank = [""] * len(extra.columns)
+    found = (extra.rows[matched[id]] if id in matched else blank for id in table.cells(ID))
+    renamed = (f"{own} in table" if names.matching(own, (ID, FILE)) else own for own in added)
+    table.rewrite(
+        [ID, FILE, *renamed],
+        (row + [own[at] for at in taken] for row, own in zip(table.rows, found, strict=True)),
+    )
 
 
 def _key_column(extra: RawTable, ids: dict[str, str]) -> str:

@@ -1,185 +1,150 @@
-"""A copy of a large corpus in SQLite, from which a build reads only the rows that it shows.
+"""A copy of a large corpus, from which a build reads only the rows that it shows.
 
-It holds the text, so it lives in the user's cache folder and never in the project.
+It holds the text, so it lives in the user's cache folder and never in the project. The file is
+the spool that the corpus was read into, then a footer, then the footer's size and checksum.
 """
 
 import json
-import sqlite3
+import os
 import time
-import weakref
-from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
-from functools import cached_property
 from hashlib import sha256
-from itertools import islice, starmap
+from itertools import islice
 from pathlib import Path
+from struct import Struct
+from typing import IO, TypeVar
 from zlib import crc32
 
+from msgspec import msgpack
 from platformdirs import user_cache_path
 
 from mkdocs_attention.core.errors import AttentionError
-from mkdocs_attention.core.files import drafting
-from mkdocs_attention.core.text.passage import clean
-from mkdocs_attention.corpus.contents import Contents, Rows, Summary, read_contents
+from mkdocs_attention.corpus.contents import Contents, Summary, read_contents
+from mkdocs_attention.corpus.lookup import Lookup
 from mkdocs_attention.corpus.options import Options
+from mkdocs_attention.corpus.row_ids import RowIds
+from mkdocs_attention.corpus.spool import FileSpool, Row, Spool, SpoolError
 from mkdocs_attention.corpus.stamps import unchanged
-from mkdocs_attention.corpus.table import Row
 
-FORMAT = 5
+FORMAT = 6
 """Raise this whenever the same file would be read differently."""
 ABANDONED_AFTER = 24 * 3600
-_BETWEEN_CELLS = b"\xff"  # Never part of UTF-8.
+_END = Struct("<IQI")
+"""The format, and the footer's size and checksum."""
+_FAULTS = (SpoolError, OSError)
 
-_SCHEMA = f"""
-PRAGMA page_size = 16384;
-PRAGMA journal_mode = OFF;
-PRAGMA synchronous = OFF;
-PRAGMA user_version = {FORMAT};
-CREATE TABLE summary (json BLOB, checksum INTEGER, ids_checksum INTEGER);
-CREATE TABLE rows (id TEXT, cells BLOB, checksum INTEGER);
-"""
-
-
-class UnusableError(Exception):
-    """The index is damaged, out of date or of another version."""
-
-
-_FAULTS = (UnusableError, sqlite3.Error, OSError, TypeError, ValueError)
-
-
-def open_indexed(options: Options) -> Rows:
-    key = sha256(ascii(options).encode()).hexdigest()[:32]
-    path = user_cache_path("mkdocs-attention", appauthor=False) / "corpora" / f"{key}.sqlite"
-    with suppress(*_FAULTS):
-        return Index(path, options)
-    contents = _rebuild(path, options)
-    with suppress(*_FAULTS):
-        return Index(path, options)  # Rather than hold every row for as long as a server runs.
-    return contents
+Item = TypeVar("Item")
 
 
 class Index:
-    def __init__(self, path: Path, options: Options) -> None:
-        self._path, self._options = path, options
-        self._database = _connect(path)
-        weakref.finalize(self, self._database.close)
-        self.summary = _current_summary(self._database)
-        self._reread: Contents | None = None
+    """Where damage comes to light, it reads the source again."""
+
+    def __init__(self, options: Options) -> None:
+        key = sha256(ascii(options).encode()).hexdigest()[:32]
+        self._path = user_cache_path("mkdocs-attention", appauthor=False) / "corpora" / key
+        self._options = options
+        self._contents = _load(self._path) or _rebuild(self._path, options)
+        self.summary = self._contents.summary
 
     def find(self, id: str) -> Row | None:
-        with suppress(*_FAULTS):
-            query = "SELECT id, cells, checksum FROM rows WHERE id = ?"
-            found = self._database.execute(query, [clean(id)]).fetchone()
-            if found:
-                return _row(*found)
-            if id not in self._checked_ids:  # Damage could have hidden it.
-                return None
-        return self._recovered().find(id)
+        try:
+            return self._contents.find(id)
+        except SpoolError:
+            return self._recovered().find(id)
 
     def ids(self) -> Iterable[str]:
-        with suppress(*_FAULTS):
-            return self._checked_ids
-        return self._recovered().ids()
-
-    @cached_property
-    def _checked_ids(self) -> dict[str, None]:
-        ids, checksum = _ids(self._database)
-        if self._database.execute("SELECT ids_checksum FROM summary").fetchone() != (checksum,):
-            raise UnusableError
-        return dict.fromkeys(ids)
+        return self._whole(Contents.ids)
 
     def items(self) -> Iterator[tuple[str, Row]]:
+        return self._whole(Contents.items)
+
+    def _whole(self, walk: Callable[[Contents], Iterable[Item]]) -> Iterator[Item]:
         done = 0
-        with suppress(*_FAULTS):
-            for found in self._database.execute(
-                "SELECT id, cells, checksum FROM rows ORDER BY rowid"
-            ):
-                yield found[0], _row(*found)
+        try:
+            for item in walk(self._contents):
+                yield item
                 done += 1
-        if done < self.summary.size:
-            yield from islice(self._recovered().items(), done, None)
+        except SpoolError:
+            yield from islice(walk(self._recovered()), done, None)
 
     def _recovered(self) -> Contents:
-        """The rows from the source, once damage has come to light."""
-        self._reread = self._reread or _rebuild(self._path, self._options)
-        if self._reread.summary != self.summary:
+        contents = _rebuild(self._path, self._options)
+        if contents.summary != self.summary:
             raise AttentionError(f"{self._options.path.name} changed while it was being read.")
-        return self._reread
+        self._contents = contents
+        return contents
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    # Immutable, and so free of locks: an index is replaced whole, never edited.
-    address = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
-    return sqlite3.connect(address, uri=True, check_same_thread=False)
+def _load(path: Path) -> Contents | None:
+    """None if it is missing, damaged, out of date or of another version."""
+    with suppress(OSError), ExitStack() as opened:
+        file = opened.enter_context(path.open("rb", buffering=0))
+        if not (footer := _footer(file)):
+            return None
+        fields, layout, keys, at, prefix = msgpack.decode(footer)
+        summary = Summary(**json.loads(fields))
+        if unchanged(summary.stamps):
+            opened.pop_all()
+            rows = FileSpool(file, layout)
+            rows.width = len(summary.columns)
+            return Contents(summary, RowIds(rows, Lookup(keys), at, prefix))
+    return None
 
 
-def _current_summary(database: sqlite3.Connection) -> Summary:
-    if database.execute("PRAGMA user_version").fetchone() != (FORMAT,):
-        raise UnusableError
-    content, checksum = database.execute("SELECT json, checksum FROM summary").fetchone()
-    if crc32(content) != checksum:
-        raise UnusableError
-    summary = Summary(**json.loads(content))
-    if not unchanged(summary.stamps):
-        raise UnusableError
-    return summary
-
-
-def _ids(database: sqlite3.Connection) -> tuple[list[str], int]:
-    ids = [id for (id,) in database.execute("SELECT id FROM rows ORDER BY id")]
-    return ids, crc32("\n".join(ids).encode())
-
-
-def _checksum(id: str, content: bytes) -> int:
-    return crc32(content, crc32(id.encode()))
-
-
-def _row(id: str, content: bytes, checksum: int) -> Row:
-    if _checksum(id, content) != checksum:
-        raise UnusableError
-    return [cell.decode("utf-8", "surrogatepass") for cell in content.split(_BETWEEN_CELLS)]
-
-
-def _stored(id: str, row: Row) -> tuple[str, bytes, int]:
-    content = _BETWEEN_CELLS.join([cell.encode("utf-8", "surrogatepass") for cell in row])
-    return id, content, _checksum(id, content)
+def _footer(file: IO[bytes]) -> bytes:
+    end = file.seek(-_END.size, os.SEEK_END)
+    format, size, checksum = _END.unpack(file.read())
+    if format != FORMAT or size > end:
+        return b""
+    file.seek(end - size)
+    footer = file.read(size)
+    return footer if crc32(footer) == checksum else b""
 
 
 def _rebuild(path: Path, options: Options) -> Contents:
-    contents = read_contents(options)
-    # Without a writable cache, builds are slower but just as right.
-    with suppress(OSError, sqlite3.Error):
+    # Without a writable cache, builds are slower and take more memory, but are just as right.
+    with suppress(*_FAULTS):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         _prune(path.parent)
-        _write(path, contents)
-    return contents
+        _write(path, options)
+        if contents := _load(path):
+            return contents
+    return read_contents(options)
 
 
-def _write(path: Path, contents: Contents) -> None:
-    with drafting(path) as draft:
-        draft.touch(mode=0o600)
-        with closing(sqlite3.connect(draft)) as database:
-            database.executescript(_SCHEMA)
-            rows = starmap(_stored, contents.items())
-            database.executemany("INSERT INTO rows VALUES (?, ?, ?)", rows)
-            database.execute("CREATE UNIQUE INDEX ids ON rows (id)")
-            summary = json.dumps(asdict(contents.summary)).encode()
-            checksums = crc32(summary), _ids(database)[1]
-            database.execute("INSERT INTO summary VALUES (?, ?, ?)", [summary, *checksums])
-            database.commit()
+def _write(path: Path, options: Options) -> None:
+    """A table that is rewritten takes a new spool, so there may be several drafts."""
+
+    def new_rows() -> Spool:
+        draft = path.with_name(f".{os.urandom(16).hex()}.tmp")
+        try:
+            draft.touch(mode=0o600)
+            drafts.callback(draft.unlink, missing_ok=True)
+            return FileSpool(drafts.enter_context(draft.open("r+b", buffering=0)))
+        except OSError as error:
+            raise SpoolError(error.strerror) from None
+
+    with ExitStack() as drafts:
+        contents = read_contents(options, new_rows)
+        ids, rows = contents.row_ids, contents.row_ids.rows
+        assert isinstance(rows, FileSpool)
+        fields = json.dumps(asdict(contents.summary))
+        footer = msgpack.encode([fields, rows.layout(), bytes(ids.lookup.keys), ids.at, ids.prefix])
+        rows.file.close()
+        with (draft := Path(rows.file.name)).open("ab") as file:
+            file.writelines([footer, _END.pack(FORMAT, len(footer), crc32(footer))])
+        draft.replace(path)
 
 
 def _prune(folder: Path) -> None:
     """Delete the copies of corpora that have changed or gone, and what killed builds left."""
-    for path in folder.glob("*.sqlite"):
-        try:
-            with closing(_connect(path)) as database:
-                _current_summary(database)
-        except _FAULTS:
-            with suppress(OSError):
-                path.unlink()
-    for draft in folder.glob("*.tmp"):
+    for path in folder.iterdir():
         with suppress(OSError):
-            if time.time() - draft.stat().st_mtime > ABANDONED_AFTER:
-                draft.unlink()
+            if path.suffix == ".tmp":
+                is_wanted = time.time() - path.stat().st_mtime < ABANDONED_AFTER
+            else:
+                is_wanted = _load(path) is not None
+            if not is_wanted:
+                path.unlink()

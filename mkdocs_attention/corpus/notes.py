@@ -3,6 +3,7 @@
 import re
 
 from mkdocs_attention.corpus.names import candidates, matching, plain
+from mkdocs_attention.corpus.spool import Row
 from mkdocs_attention.corpus.table import RawTable
 
 _SECTION = re.compile(r"(RAYYAN-[A-Z-]+|USER-NOTES):")
@@ -24,30 +25,32 @@ def unpack_notes(table: RawTable, roles: dict[str, str]) -> dict[str, str]:
     for at, notes in enumerate(table.columns):
         if plain(notes) not in ("notes", "note", "n1"):
             continue
-        if any("RAYYAN-" in row[at] for row in table.rows):
+        if any("RAYYAN-" in cell for cell in table.rows.column(at)):
             tool, names = "Rayyan", {"label": "decision", "reason": "reason", "tags": "tags"}
             break
         # ASReview's tables have a column of labels, which is newer than the notes.
         is_named = matching(roles.get("label", ""), [notes])
         is_wanted = is_named or not candidates("label", table.columns)
-        if is_wanted and any(_ASREVIEW.search(row[at]) for row in table.rows):
+        if is_wanted and any(map(_ASREVIEW.search, table.rows.column(at))):
             tool, names = "ASReview", {"label": "decision"}
             break
     else:
         return roles
-    unpacked = []
-    for row in table.rows:
-        votes = [vote for vote in _ASREVIEW.findall(row[at]) if vote.lower() != "not_seen"]
-        own_note, *parts = (part.strip(" |;\r\n") for part in _SECTION.split(row[at]))
-        row[at] = own_note
-        # Reversed, so that the first section of a name wins over one quoted in a user's note.
-        unpacked.append(_read(dict(zip(parts[-2::-2], parts[::-2], strict=True)), votes))
-    for (role, name), cells in zip(names.items(), zip(*unpacked, strict=True), strict=False):
-        column = f"{tool} {name}" if matching(name, table.columns) else name
-        table.add_column(column, cells)
+    columns = list(table.columns)
+    for role, name in names.items():
+        columns.append(f"{tool} {name}" if matching(name, columns) else name)
         if matching(roles.get(role, ""), [notes]):
-            roles[role] = column
+            roles[role] = columns[-1]
+    table.rewrite(columns, (_unpacked(row, at)[: len(columns)] for row in table.rows))
     return roles
+
+
+def _unpacked(row: Row, at: int) -> Row:
+    votes = [vote for vote in _ASREVIEW.findall(row[at]) if vote.lower() != "not_seen"]
+    own_note, *parts = (part.strip(" |;\r\n") for part in _SECTION.split(row[at]))
+    # Reversed, so that the first section of a name wins over one quoted in a user's note.
+    sections = dict(zip(parts[-2::-2], parts[::-2], strict=True))
+    return [*row[:at], own_note, *row[at + 1 :], *_read(sections, votes)]
 
 
 def _read(sections: dict[str, str], other_votes: list[str]) -> tuple[str, str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from mkdocs_attention.core.errors import AttentionError, blaming, unknown
 from mkdocs_attention.corpus import names
@@ -87,8 +88,9 @@ def _check_titles_suffice(
         raise cannot_tell("text", table.columns)
     if "text" in asked:
         return
+    sample = list(islice(table.rows, SAMPLE))
     lengths = {
-        column: _usual_length([row[at] for row in table.rows[:SAMPLE]])
+        column: _usual_length([row[at] for row in sample])
         for at, column in enumerate(table.columns)
         if column == roles["title"] or not _BIBLIOGRAPHIC.search(column.casefold())
     }

@@ -23,9 +23,9 @@ def open_corpus(options: Mapping[str, object], root: Path) -> Corpus:
         is_small = _is_small(parsed)
     if is_small:
         return Corpus(parsed, read_contents(parsed), root)
-    from mkdocs_attention.corpus.index import open_indexed
+    from mkdocs_attention.corpus.index import Index
 
-    return Corpus(parsed, open_indexed(parsed), root)
+    return Corpus(parsed, Index(parsed), root)
 
 
 def check_paths(parsed: Options) -> None:

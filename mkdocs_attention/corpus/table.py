@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, MutableSequence
-from dataclasses import dataclass
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
-Row = list[str]
-NewRows = Callable[[], MutableSequence[Row]]
+from mkdocs_attention.corpus.spool import Row, Spool
+
+NewRows = Callable[[], Spool]
 TEXT_ROLES = ("title", "text", "text_pair")
 """What a model reads."""
 _FURNITURE = re.compile(r"[\W_]*+(?:(?:grand )?(?:total|sum|count)s?:?(?: [\W\d]*)?)?", re.I)
@@ -16,21 +18,31 @@ _FURNITURE = re.compile(r"[\W_]*+(?:(?:grand )?(?:total|sum|count)s?:?(?: [\W\d]
 @dataclass
 class RawTable:
     columns: list[str]
-    rows: MutableSequence[Row]
-    """Each as long as `columns`; none is blank."""
-    places: list[int]
-    """Where each row stands in the file, for messages."""
+    new_rows: NewRows = Spool
     unit: str = "row"
     """What `places` count."""
+    rows: Spool = field(init=False)
+    """Each as long as `columns`; none is blank."""
+    places: "array[int]" = field(default_factory=lambda: array("q"))
+    """Where each row stands in the file, for messages."""
 
-    def cells(self, column: str) -> list[str]:
-        at = self.columns.index(column)
-        return [row[at] for row in self.rows]
+    def __post_init__(self) -> None:
+        self.rows = self.new_rows()
 
-    def add_column(self, name: str, cells: Iterable[str]) -> None:
-        self.columns.append(name)
-        for row, cell in zip(self.rows, cells, strict=True):
-            row.append(cell)
+    def cells(self, column: str) -> Iterator[str]:
+        return self.rows.column(self.columns.index(column))
+
+    def rewrite(self, columns: list[str], rows: Iterable[Row]) -> None:
+        """The new rows may be made from the present ones as they are taken."""
+        rewritten = self.new_rows()
+        rewritten.extend(rows)
+        self.columns, self.rows = columns, rewritten
+
+    def drop(self, numbers: Sequence[int]) -> None:
+        """They must be in order."""
+        if gone := set(numbers):
+            self.rows.drop(numbers)
+            self.places = array("q", (own for n, own in enumerate(self.places) if n not in gone))
 
 
 def is_filled(cell: str) -> bool:
@@ -46,21 +58,20 @@ def from_records(
     records: Iterable[tuple[int, Mapping[str, object]]], unit: str, new_rows: NewRows
 ) -> RawTable:
     """A table from placed mappings, which need not all have the same keys."""
-    table = RawTable([], new_rows(), [], unit)
-    names: dict[str, None] = {}
-    short = 0
-    for place, record in records:
-        cells = _flattened(record)
-        if any(map(is_filled, cells.values())):
-            if not cells.keys() <= names.keys():
-                names.update(dict.fromkeys(cells))
-                short = len(table.rows)
-            table.rows.append([cells.get(name, "") for name in names])
-            table.places.append(place)
-    table.columns = list(names)
-    for at in range(short):
-        row = table.rows[at]
-        table.rows[at] = row + [""] * (len(names) - len(row))
+    table = RawTable([], new_rows, unit)
+    blanks: dict[str, str] = {}
+
+    def rows() -> Iterator[Row]:
+        for place, record in records:
+            cells = _flattened(record)
+            if any(map(str.strip, cells.values())):
+                if len(row := blanks | cells) > len(blanks):
+                    blanks.update(dict.fromkeys(cells, ""))
+                table.places.append(place)
+                yield list(row.values())
+
+    table.rows.extend(rows())
+    table.columns, table.rows.width = list(blanks), len(blanks)
     return table
 
 

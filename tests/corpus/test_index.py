@@ -1,11 +1,10 @@
 import json
 import os
 import random
-import sqlite3
 import subprocess
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pandas
 import pytest
@@ -106,14 +105,62 @@ def test_damaged_index(opened, large, user_cache, damage):
     assert texts(opened(large)) == list(TEXTS.items())
 
 
-def test_index_of_another_version_is_replaced(opened, large, user_cache):
+def test_index_of_another_version_is_replaced(opened, large, user_cache, monkeypatch):
     opened(large)
     (path,) = indexes(user_cache)
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 999")
+    before = path.read_bytes()
+    (path.parent / "of-an-earlier-release.sqlite").write_bytes(b"SQLite format 3")
+    monkeypatch.setattr(index, "FORMAT", index.FORMAT + 1)
     assert len(opened(large)) == SIZE
-    with closing(sqlite3.connect(path)) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (index.FORMAT,)
+    assert indexes(user_cache) == [path]
+    assert path.read_bytes() != before
+
+
+def test_full_disk(opened, large, user_cache):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+    try:
+        corpus = opened(large)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert texts(corpus) == list(TEXTS.items())
+    assert indexes(user_cache) == []
+
+
+def test_index_keeps_no_reviewers_name(opened, user_cache):
+    note = '"RAYYAN-INCLUSION: {""Quimby""=>""Included""}"'
+    corpus = opened("a.csv", "text,notes\n" + f"Some words,{note}\n" * SIZE)
+    (path,) = indexes(user_cache)
+    assert corpus.label_names == ("Included",)
+    assert b"Quimby" not in path.read_bytes()
+
+
+FORMS = {
+    "a.csv": ("id,text\n", "{0},{1}\n", ""),
+    "a.tsv": ("id\ttext\n", "{0}\t{1}\n", ""),
+    "a.jsonl": ("", '{{"id": {0}, "text": "{1}"}}\n', ""),
+    "a.json": ("[", '{{"id": {0}, "text": "{1}"}},', "null]"),
+    "a.ris": ("", "TY  - JOUR\nID  - {0}\nAB  - {1}\nER  - \n", ""),
+    "a.nbib": ("", "PMID- {0}\nAB  - {1}\n\n", ""),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [*((name, "utf-8") for name in FORMS), ("a.csv", "cp1252"), ("a.json", "utf-16")],
+)
+def test_first_reading_does_not_hold_the_texts(opened, tmp_path, name, encoding):
+    (start, form, end), text = FORMS[name], "A café" + " word" * 2_000
+    for count in (1, 1_000):  # The first imports the reader.
+        rows = "".join(form.format(number, text) for number in range(count))
+        (tmp_path / name).write_text(start + rows + end, encoding=encoding)
+        tracemalloc.start()
+        corpus = opened(name)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert corpus.get("999").body == text
+    assert peak < len(rows) / 5
 
 
 def test_odd_characters_survive_the_index(opened):

@@ -10,6 +10,7 @@ from pathlib import Path
 from mkdocs_attention.core.errors import AttentionError, prefixing
 from mkdocs_attention.core.files import trying_to
 from mkdocs_attention.corpus.endings import READERS, reader_name
+from mkdocs_attention.corpus.spool import Spool
 from mkdocs_attention.corpus.table import NewRows, RawTable
 
 FIRST_BYTES = 2_000
@@ -31,7 +32,7 @@ class Hints:
     """Those of the names that the settings give."""
     sheet: str | None = None
     encoding: str | None = None
-    new_rows: NewRows = list
+    new_rows: NewRows = Spool
     """Where to keep the rows."""
 
 

@@ -2,16 +2,17 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.corpus.readers import Hints
-from mkdocs_attention.corpus.readers.decoding import open_text
+from mkdocs_attention.corpus.readers.decoding import find_encoding
 from mkdocs_attention.corpus.readers.grid import from_grid
 from mkdocs_attention.corpus.readers.header import HEADER_WITHIN, find_header
-from mkdocs_attention.corpus.table import RawTable, Row, is_filled
+from mkdocs_attention.corpus.spool import Row
+from mkdocs_attention.corpus.table import RawTable, is_filled
 
 LONGEST_CELL = 2**31 - 1
 SAMPLE = 20_000
@@ -21,7 +22,8 @@ _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 
 def read(path: Path, hints: Hints) -> RawTable:
     csv.field_size_limit(LONGEST_CELL)
-    with open_text(path, hints.encoding) as file:
+    encoding = find_encoding(path, hints.encoding)
+    with path.open(encoding=encoding, newline="") as file:
         sample = file.read(SAMPLE)
         declared = _DECLARED.match(sample)
         # The separator is the one that makes the best header: texts are full of commas.
@@ -32,8 +34,7 @@ def read(path: Path, hints: Hints) -> RawTable:
             ),
             key=lambda tried: tried[0],
         )
-        file.seek(0)
-        unquoted = separator == "\t" and _is_unquoted(file)
+        unquoted = separator == "\t" and _is_unquoted(path, encoding)
         file.seek(0)
         reader = csv.reader(
             islice(file, 1 if declared else 0, None),
@@ -55,16 +56,20 @@ def _try_separator(sample: str, separator: str, hints: Hints) -> tuple[tuple[int
     return (header.asked, header.known, width > 1, -header.at, width), rows[header.at], separator
 
 
-def _is_unquoted(lines: Iterable[str]) -> bool:
+def _is_unquoted(path: Path, encoding: str) -> bool:
     """Many TSV files have a row to a line and no quoting, so that a text may open with a quote."""
-    widths: set[int] = set()
-    stray_quote = False
-    for line in lines:
-        cells = line.rstrip("\r\n").split("\t")
-        if line.strip() and (widths or len(cells) > 1):
-            widths.add(len(cells))
-            stray_quote |= any(c.startswith('"') and not _QUOTED.fullmatch(c) for c in cells)
-    return stray_quote and len(widths) == 1
+    width, stray_quote = 0, False
+    with path.open(encoding=encoding) as lines:
+        for line in lines:
+            tabs = line.count("\t")
+            if line.isspace() or not (width := width or tabs):
+                continue
+            if tabs != width:
+                return False
+            if not stray_quote and '"' in line:
+                cells = line.rstrip("\n").split("\t")
+                stray_quote = any(c.startswith('"') and not _QUOTED.fullmatch(c) for c in cells)
+    return stray_quote
 
 
 def _located(reader: Iterator[Row]) -> Iterator[Row]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from mkdocs_attention.corpus.names import USUAL, plain
 from mkdocs_attention.corpus.readers import Hints
-from mkdocs_attention.corpus.table import Row, is_filled
+from mkdocs_attention.corpus.spool import Row
+from mkdocs_attention.corpus.table import is_filled
 
 HEADER_WITHIN = 50
 LONGEST_NAME = 200

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,31 @@ from typing import Any
 from mkdocs_attention.core.errors import AttentionError, listing
 from mkdocs_attention.corpus.names import plain
 from mkdocs_attention.corpus.readers import Hints
-from mkdocs_attention.corpus.readers.decoding import is_utf_8, not_unicode, read_blocks
+from mkdocs_attention.corpus.readers.decoding import (
+    BLOCK,
+    decodes,
+    find_encoding,
+    not_unicode,
+    read_blocks,
+)
 from mkdocs_attention.corpus.table import RawTable, from_records
 
 _VALUE_START = re.compile(r"[^\s\ufeff]")
+_OPENING = re.compile(r"[\s\ufeff]*(\[)[ \t\n\r]*")
+_AFTER_ITEM = re.compile(r"[ \t\n\r]*([,\]])[ \t\n\r]*")
+
+
+class _NotOneList(Exception):
+    pass
 
 
 def read(path: Path, hints: Hints) -> RawTable:
+    encoding = find_encoding(path, hints.encoding) if hints.encoding else _own_encoding(path)
     try:
-        values = _values(_blocks(path, hints.encoding))
+        # Whatever else the file is, or is wrong with it, is told from its whole values.
+        with suppress(_NotOneList, AttentionError):
+            return _table(enumerate(_items(path, encoding), 1), "record", hints)
+        values = _values(read_blocks(path, encoding))
         first = list(islice(values, 2))
         if len(first) == 1:
             return _table(enumerate(_unwrapped(first[0][1], hints), 1), "record", hints)
@@ -27,15 +44,15 @@ def read(path: Path, hints: Hints) -> RawTable:
         raise AttentionError("The JSON is nested too deeply.") from None
 
 
-def _blocks(path: Path, encoding: str | None) -> Iterator[str]:
-    if encoding or is_utf_8(path):
-        yield from read_blocks(path, encoding)
-        return
-    content = path.read_bytes()
-    try:
-        yield content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError as error:
-        raise not_unicode(1 + error.object.count(b"\n", 0, error.start)) from None
+def _own_encoding(path: Path) -> str:
+    with path.open("rb") as file:
+        encoding = json.detect_encoding(file.read(4))
+    if not decodes(path, encoding):
+        try:
+            path.read_bytes().decode(encoding)
+        except UnicodeDecodeError as error:
+            raise not_unicode(1 + error.object.count(b"\n", 0, error.start)) from None
+    return encoding
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -48,12 +65,35 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+# Numbers stay as written, since they may be IDs.
+_decode = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, object_pairs_hook=_object
+).raw_decode
+
+
+def _items(path: Path, encoding: str) -> Iterator[Any]:
+    """Those of a file that is one list, which is never held whole."""
+    with path.open(encoding=encoding) as file:
+        text = file.read(BLOCK)
+        if not (mark := _OPENING.match(text)):
+            raise _NotOneList
+        while mark[1] != "]":
+            at = mark.end()
+            while True:
+                with suppress(json.JSONDecodeError):
+                    item, end = _decode(text, at)
+                    if (mark := _AFTER_ITEM.match(text, end)) is not None:
+                        break
+                if not (more := file.read(max(BLOCK, len(text) - at))):
+                    raise _NotOneList
+                text, at = (text[at:] + more).lstrip(" \t\n\r"), 0
+            yield item
+        if _VALUE_START.search(text[mark.end() :] + file.read()):
+            raise _NotOneList
+
+
 def _values(blocks: Iterator[str]) -> Iterator[tuple[int, Any]]:
     """Each top-level value, with the line on which it starts."""
-    # Numbers stay as written, since they may be IDs.
-    decoder = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=lambda _: None, object_pairs_hook=_object
-    )
     text, line, start, end = "", 1, 0, 0
     while True:
         if not (found := _VALUE_START.search(text, end)):
@@ -64,12 +104,14 @@ def _values(blocks: Iterator[str]) -> Iterator[tuple[int, Any]]:
         line += text.count("\n", start, found.start())
         start = found.start()
         try:
-            value, end = decoder.raw_decode(text, start)
+            value, end = _decode(text, start)
         except AttentionError as error:
             raise AttentionError(f"In the value begun on line {line}: {error}") from None
         except json.JSONDecodeError as error:
-            if rest := "".join(blocks):  # A value of many lines may go on in the next block.
-                text += rest
+            # A value of many lines may go on in the next blocks. Doubling keeps the retries few.
+            if rest := "".join(islice(blocks, 1 + (len(text) - start) // BLOCK)):
+                done = text.rfind("\n", 0, start) + 1
+                text, start, end = text[done:] + rest, start - done, start - done
                 continue
             broken = line + text.count("\n", start, error.pos)
             begun = f", in the value begun on line {line}" if broken != line else ""

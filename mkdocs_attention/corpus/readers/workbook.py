@@ -10,7 +10,8 @@ from mkdocs_attention.core.errors import AttentionError, listing, unknown
 from mkdocs_attention.corpus.readers import Hints
 from mkdocs_attention.corpus.readers.grid import from_grid
 from mkdocs_attention.corpus.readers.header import HEADER_WITHIN, find_header
-from mkdocs_attention.corpus.table import RawTable, Row, as_text
+from mkdocs_attention.corpus.spool import Row
+from mkdocs_attention.corpus.table import RawTable, as_text
 
 
 def read(path: Path, hints: Hints) -> RawTable:
