@@ -38,9 +38,12 @@ def line_up(instances: Sequence[Instance]) -> tuple[list[Span], list[list[int]]]
 def join(instances: Sequence[Instance], results: Sequence[Weights]) -> Attribution:
     """A window's weights count by its share of the verdict, so that they explain the mean."""
     spans, places = line_up(instances)
-    weights = np.zeros(len(spans))
+    weights, errors = np.zeros((2, len(spans)))
     for instance, where, result in zip(instances, places, results, strict=True):
         weights[where] += finite(result.weights) * instance.share
+        if result.errors is not None:
+            # Windows that share a unit may share their samples too. The sum is a bound for any.
+            errors[where] += result.errors * instance.share
     tables = [
         each.probabilities * instance.share
         for instance, each in zip(instances, results, strict=True)
@@ -48,7 +51,11 @@ def join(instances: Sequence[Instance], results: Sequence[Weights]) -> Attributi
     ]
     without = _without(len(spans), places, tables)
     return Attribution(
-        pack_spans(spans), tuple(weights.tolist()), _evidence(instances, results), without
+        pack_spans(spans),
+        tuple(weights.tolist()),
+        _evidence(instances, results),
+        without,
+        errors=() if results[0].errors is None else _briefly(errors),
     )
 
 
@@ -57,13 +64,21 @@ def traced(instance: Instance, result: Weights, *, averaged: bool) -> Attributio
     count = len(instance.units) - len(instance.parts)
     table, offset = finite(result.weights), instance.window.passage.pair_at or 0
     whole = table.mean(axis=0) if averaged else table.sum(axis=0)
+    *errors, of_sum = [np.empty(0)] if result.errors is None else result.errors
     return Attribution(
         pack_spans(unit.span for unit in instance.units[:count]),
         tuple(whole[:count].tolist()),
         _evidence([instance], [result]),
         output_spans=pack_spans((p.span[0] - offset, p.span[1] - offset) for p in instance.parts),
         traces=[row[: count + at + 1].tolist() for at, row in enumerate(table)],
+        errors=_briefly(of_sum[:count] / (len(table) if averaged else 1)),
+        trace_errors=tuple(_briefly(row[: count + at + 1]) for at, row in enumerate(errors)),
     )
+
+
+def _briefly(errors: Floats) -> tuple[float, ...]:
+    """An error is itself an estimate, good to two digits at best."""
+    return tuple(float(f"{error:.2g}") for error in finite(errors).tolist())
 
 
 def _without(count: int, places: Sequence[list[int]], tables: Sequence[Floats]) -> list[float]:

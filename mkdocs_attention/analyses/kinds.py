@@ -69,7 +69,8 @@ class Method(Analysis):
             **basis.fields(),
             spans=result.spans,
             weights=result.weights,
-            evidence=cast(Mapping[str, float | str], result.evidence),
+            errors=result.errors,
+            evidence=_evidence(result),
             without=[row[own] if isinstance(row, list) else row for row in result.without],
             method=self.name,
             target=target.name if target else None,
@@ -128,9 +129,19 @@ def _unit_key(request: Request, job: Job) -> object:
     return [spans, request.unit] if isinstance(job.target, OutputTarget) else spans or "word"
 
 
+def _evidence(result: Attribution) -> Mapping[str, float | str]:
+    """`values` outlasts the errors, which are lost when weights are summed."""
+    evidence = cast(Mapping[str, float | str], result.evidence)
+    if not result.errors:
+        return evidence
+    is_sampled = any(map(any, [result.errors, *result.trace_errors]))
+    return {**evidence, "values": "sampled" if is_sampled else "exact"}
+
+
 def _output_words(case: Case, result: Attribution) -> Iterator[OutputWord]:
     count = len(result.weights)
-    for span, trace in zip(unpack_spans(result.output_spans), result.traces, strict=True):
+    spans, errors = unpack_spans(result.output_spans), iter(result.trace_errors)
+    for span, trace in zip(spans, result.traces, strict=True):
         assert case.output
         word, chance = case.output.text[slice(*span)], case.output.probability(span)
-        yield OutputWord(word, span, chance, trace[:count], trace[count:])
+        yield OutputWord(word, span, chance, trace[:count], trace[count:], next(errors, ()))

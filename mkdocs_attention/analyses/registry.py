@@ -1,6 +1,6 @@
 """Every method, with its keys and all that a figure says of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ MOST_SAMPLES, MOST_STEPS = 100_000, 1_000
 MOST_AUTO_SAMPLES = 20_000
 """The most that `samples: auto` reads of one chunk."""
 NOMINAL_SAMPLES = 1_000
-"""What `samples: auto` counts as in a limit, which is checked before anything is drawn."""
+"""What `samples: auto` counts as in a limit. Stored results of revision 1 have it by default."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,14 @@ class _UsuallyExact(Method):
         return super().key(request, job, named)
 
 
+class _Sampling(Method):
+    """The first estimators were noisier, but not wrong."""
+
+    def superseded(self, request: Request) -> Request:
+        options = replace(request.options, samples=nominal_samples(request.options))
+        return replace(request, analysis=replace(self, revision=1), options=options)
+
+
 _UNSIGNED = "It is the same for every class, and does not say which way the {unit} pushed."
 _IN_MEASURE: dict[str, Any] = {
     "signed": True,
@@ -77,7 +85,7 @@ _IN_MEASURE: dict[str, Any] = {
     "reading": "{reading}",
     "costly": True,
 }
-_in_measure = partial(Method, **_IN_MEASURE)
+_sampling = partial(_Sampling, options=SamplingOptions, revision=2, **_IN_MEASURE)
 _ALL = (
     Method(
         name="attention",
@@ -104,12 +112,13 @@ _ALL = (
         reading="Read its sign and rank, and not its size as the effect of a removal.",
         options=Arithmetic,
     ),
-    _in_measure(
+    Method(
         name="integrated-gradients",
         title="Integrated gradients",
         meaning="The weights share out the change in {whole} from a baseline text to this one.",
         options=PathOptions,
         revision=2,
+        **_IN_MEASURE,
     ),
     Method(
         name="lrp",
@@ -129,19 +138,17 @@ _ALL = (
         options=Arithmetic,
         **_IN_MEASURE,
     ),
-    _in_measure(
+    _sampling(
         name="lime",
         title="LIME",
         meaning="The weights are those of a linear model, fitted to {whole} on "
         "copies of the text with parts removed.",
-        options=SamplingOptions,
     ),
-    _in_measure(
+    _sampling(
         name="shap",
         title="SHAP",
         meaning="A weight is what a {unit} adds to {whole}, averaged over the "
         "orders in which the text could be built up.",
-        options=SamplingOptions,
     ),
 )
 METHODS = {method.name: method for method in _ALL}

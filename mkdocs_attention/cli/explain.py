@@ -19,6 +19,7 @@ from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.core.text.words import find_words
 from mkdocs_attention.figures import numbers
+from mkdocs_attention.figures.evidence import EvidenceNote
 from mkdocs_attention.figures.legends import quantity
 from mkdocs_attention.figures.prompts import Unanswered
 from mkdocs_attention.figures.verdicts import prediction_line, rule, with_probability
@@ -76,6 +77,8 @@ def explain(
     for number, (name, own) in enumerate(named):
         if as_json:
             click.echo(_lossless(replace(own, id=name or own.id).to_json()))
+            for warning in EvidenceNote([own]).warnings(_CONTROL.sub("\ufffd", name)):
+                click.echo(warning.text, err=True)
         else:
             heading = click.style(_CONTROL.sub("\ufffd", f"[{name}]"), bold=True) + "\n"
             click.echo("\n" * bool(number) + heading * bool(name) + coloured(own))
@@ -128,14 +131,19 @@ def coloured(explanation: Explanation) -> str:
         position = end
     pieces.append(click.style(text[position:], dim=explanation.cut_short))
     words = [text[start:end] for start, end in explanation.spans]
-    ranked = (f"{words[at]} {numbers.weight(explanation.weights[at])}" for at in explanation.order)
-    heaviest = ", ".join(list(ranked)[:LISTED])
+    heaviest = ", ".join(
+        f"{words[at]} {numbers.estimate(explanation.weights[at], explanation.error(at))}"
+        for at in explanation.order[:LISTED]
+    )
+    evidence = EvidenceNote([explanation])
     lines = [
         *(click.style(_CONTROL.sub("\ufffd", line), bold=True) for line in _verdict(explanation)),
         "",
         "".join(pieces),
         "",
         _CONTROL.sub("\ufffd", f"{quantity(explanation, explanation.target)}: {heaviest}"),
+        *(click.style(warning.text, bold=True) for warning in evidence.warnings()),
+        *(sentence for _, sentence in evidence.sampling()),
     ]
     if explanation.prompt and isinstance(share := explanation.evidence.get("special_share"), float):
         lines.append(f"{numbers.share(share)} of the weight fell on the prompt.")
@@ -167,5 +175,8 @@ def _output_words(found: Explanation) -> Iterator[str]:
     for own in found.output_words:
         weights = [*own.weights, *own.output_weights[:-1]]
         order = sorted(range(len(weights)), key=lambda at: -abs(weights[at]))[:LISTED_FOR_WORD]
-        heaviest = ", ".join(f"{names[at]} {numbers.weight(weights[at])}" for at in order)
+        errors = own.errors or [0.0] * len(weights)
+        heaviest = ", ".join(
+            f"{names[at]} {numbers.estimate(weights[at], errors[at])}" for at in order
+        )
         yield f"{own.word:<{width}} {numbers.chance(own.probability):>8}  ← {heaviest}"

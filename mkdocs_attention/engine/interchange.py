@@ -56,6 +56,9 @@ def from_record(record: Any) -> Explanation:
         raise AttentionError(f"a text holds at most {LONGEST_TEXT:,} characters.")
     spans = checked_spans(_field(record, "spans", list, "a list of [start, end]"), len(text))
     weights = checked_weights(_field(record, "weights", list, "a list of numbers"), len(spans))
+    errors = _checked_errors(
+        _field(record, "standard_errors", list, "a list of numbers", []), len(spans)
+    )
     probabilities = _field(record, "probabilities", dict, "an object", {})
     if not all(_is_number(value) and 0 <= value <= 1.001 for value in probabilities.values()):
         raise AttentionError("each of 'probabilities' must be a number from 0 to 1.")
@@ -91,6 +94,7 @@ def from_record(record: Any) -> Explanation:
         positive=positive,
         spans=[(shift(spans[index][0]), shift(spans[index][1])) for index in kept],
         weights=[weights[index] for index in kept],
+        errors=[errors[index] for index in kept] if errors else (),
         method=method.lower() if method.lower() in METHODS else method or "imported",
         target=text_field(record, "target") or None,
         evidence={
@@ -132,6 +136,14 @@ def checked_weights(weights: list[Any], count: int) -> list[float]:
         if not _is_number(weight):
             raise AttentionError(f"weight {position} is {weight!r:.40}, not a finite number.")
     return [float(weight) for weight in weights]
+
+
+def _checked_errors(errors: list[Any], count: int) -> list[float]:
+    if errors and len(errors) != count:
+        raise AttentionError(f"there are {count} weights but {len(errors)} 'standard_errors'.")
+    if not all(_is_number(error) and error >= 0 for error in errors):
+        raise AttentionError("each of 'standard_errors' must be a finite number, 0 or more.")
+    return [float(error) for error in errors]
 
 
 def _are_independent(record: Mapping[str, Any], probabilities: Mapping[str, float]) -> bool:

@@ -31,6 +31,7 @@ class _OutputWord(Struct):
     span: Span
     weights: list[_Number]
     output_weights: list[_Number]
+    standard_errors: list[Annotated[float, Meta(ge=0, le=1e30)]] = []
 
 
 class _Line(Struct):
@@ -68,6 +69,8 @@ def with_task(
         raise AttentionError("each of 'asked' must be among 'probabilities'.")
     _check_spans("focus", filter(None, [line.focus]), record["text"])
     _check_spans("tags", (span for span, _ in line.tags), record["text"])
+    if any(bool(word.standard_errors) != bool(found.errors) for word in line.output_words):
+        raise AttentionError("give 'standard_errors' for the line and each output word, or none.")
     output = _output(line.output) if line.output else None
     chances = dict(found.probabilities)
     if line.task in (GENERATION, TEXT_TO_TEXT, ANSWERING):  # A program may have sorted the keys.
@@ -116,11 +119,14 @@ def _words(
             raise AttentionError(
                 f"output word {number} needs {count} 'weights' and {number} 'output_weights'."
             )
+        if (errors := word.standard_errors) and len(errors) != count + number:
+            raise AttentionError(f"output word {number} needs {count + number} 'standard_errors'.")
         if words and word.span[0] < words[-1].span[1]:
             raise AttentionError(f"output word {number} starts before the last one ends.")
         text, weights = output.text[slice(*word.span)], [word.weights[at] for at in kept]
         chance = output.probability(word.span)
-        words.append(OutputWord(text, word.span, chance, weights, word.output_weights))
+        own = [*(errors[at] for at in kept), *errors[count:]] if errors else ()
+        words.append(OutputWord(text, word.span, chance, weights, word.output_weights, own))
     return tuple(words)
 
 

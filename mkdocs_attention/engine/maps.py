@@ -33,7 +33,7 @@ def in_full(line: Explanation) -> Explanation:
     marked = {at for start, end in line.spans for at in range(start, end)}
     words = list(find_words(line.text))
     weights = [0.0 if marked.isdisjoint(range(*word)) else line.weights[0] for word in words]
-    return replace(line, spans=words, weights=weights) if any(weights) else line
+    return replace(line, spans=words, weights=weights, errors=()) if any(weights) else line
 
 
 def laid_over(line: Explanation, document: Document) -> Explanation | None:
@@ -52,7 +52,9 @@ def laid_over(line: Explanation, document: Document) -> Explanation | None:
         weighed = list(_word_weights(line, passage.text[shift:]))
     spans = [(start + shift, end + shift) for (start, end), _ in weighed]
     weights = [weight for _, weight in weighed]
-    moved = replace(line, text=passage.text, pair_at=passage.pair_at, spans=spans, weights=weights)
+    moved = replace(
+        line, text=passage.text, pair_at=passage.pair_at, spans=spans, weights=weights, errors=()
+    )
     return moved if spans else None
 
 

@@ -12,6 +12,11 @@ def weight(value: float, digits: int = 3) -> str:
     return f"{float(f'{value:.{digits}g}') + 0.0:g}".replace("-", "−")
 
 
+def estimate(value: float, error: float | None) -> str:
+    """A weight; and if it was sampled, two standard errors, which make a rough 95% interval."""
+    return f"{weight(value)} ± {weight(2 * error, 2)}" if error else weight(value)
+
+
 def percent(value: float) -> str:
     return f"{weight(value * 100)}%"
 

@@ -9,7 +9,7 @@ from itertools import chain
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.parts import Line, Styled
-from mkdocs_attention.figures.table import Cell, Table
+from mkdocs_attention.figures.table import ERROR, Cell, Table
 
 COLUMNS = ("output position", "output word", "probability", "source", "position", "word", "weight")
 WHOLE = "(whole output)"
@@ -38,6 +38,13 @@ class Traces:
             for at, own in enumerate(self.explanation.output_words)
         ]
 
+    @cached_property
+    def errors(self) -> list[Sequence[float]]:
+        """Those of `rows`, if they were sampled."""
+        found = self.explanation
+        pairs = zip(found.output_words, self.rows, strict=True)
+        return [own.errors[: len(row)] for own, row in pairs] if found.is_sampled else []
+
     @property
     def whole(self) -> list[float]:
         """The weights for the whole output, as a page holds them."""
@@ -54,7 +61,9 @@ class Traces:
 
     def table(self, *, whole: bool) -> Table:
         """With `whole`, the weights for the whole output come first."""
-        return Table(COLUMNS, list(self._records(whole)))
+        table = Table(COLUMNS, list(self._records(whole)))
+        errors = chain(self.explanation.errors if whole else (), *self.errors)
+        return table.with_column(ERROR, errors) if self.errors else table
 
     def _records(self, whole: bool) -> Iterator[Sequence[Cell]]:
         found = self.explanation
@@ -76,23 +85,30 @@ class Traces:
         }
 
     def data(self, digits: int = 3) -> dict[str, object]:
-        """What web/traces.js reads, with weights to so many significant digits.
-
-        Each is a code of 14 bits. The low byte is noise, and the rest is kept apart from it as a
-        character, which a server's gzip shrinks to a few bits.
-        """
+        """What web/traces.js reads, with weights to so many significant digits."""
         chances = [own.probability for own in self.explanation.output_words]
-        powers, rows = zip(*(_codes(row, digits) for row in self.rows), strict=True)
-        codes = list(chain(*rows))
-        return {
+        data = {
             "chances": [rounded(own, SINGLE) for own in chances],
             "printed": list(map(numbers.chance, chances)),
-            "lengths": list(map(len, rows)),
-            "powers": powers,
-            "digits": digits,
-            "high": bytes(ord("?") + (code >> 8) for code in codes).decode(),
-            "low": b64encode(bytes(code & 255 for code in codes)).decode(),
+            **_packed(self.rows, digits),
         }
+        if self.errors:  # The last row is for the whole output.
+            data["errors"] = _packed([*self.errors, self.explanation.errors], 2)
+        return data
+
+
+def _packed(rows: Sequence[Sequence[float]], digits: int) -> dict[str, object]:
+    """Each number is a code of 14 bits. The low byte is noise, and the rest is kept apart from it
+    as a character, which a server's gzip shrinks to a few bits."""
+    powers, coded = zip(*(_codes(row, digits) for row in rows), strict=True)
+    codes = list(chain(*coded))
+    return {
+        "lengths": list(map(len, rows)),
+        "powers": powers,
+        "digits": digits,
+        "high": bytes(ord("?") + (code >> 8) for code in codes).decode(),
+        "low": b64encode(bytes(code & 255 for code in codes)).decode(),
+    }
 
 
 def _codes(weights: Sequence[float], digits: int) -> tuple[int, list[int]]:

@@ -15,7 +15,7 @@ from mkdocs_attention.figures.measure import least_width
 from mkdocs_attention.figures.numbers import counted
 from mkdocs_attention.figures.parts import ADDRESS, Line, Part, Picture
 from mkdocs_attention.figures.scale import Scale
-from mkdocs_attention.figures.table import Cell, Table
+from mkdocs_attention.figures.table import ERROR, Cell, Table
 from mkdocs_attention.figures.word_marks import Disc, Underbar, WordMark
 
 MOST_UNREAD_SHOWN = 500
@@ -141,7 +141,9 @@ class Prose(Part):
         for number, (_, index, (start, end)) in enumerate(self.words, 1):
             of_lane = extras[bisect_right(starts, start) - 1]
             rows.append((number, text[start:end], weights[index], *of_lane.values()))
-        return Table(("position", "word", "weight", *extras[0]), rows)
+        table = Table(("position", "word", "weight", *extras[0]), rows)
+        errors = (self.explanation.errors[index] for _, index, _ in self.words)
+        return table.with_column(ERROR, errors) if self.explanation.is_sampled else table
 
     @cached_property
     def focused(self) -> list[int]:

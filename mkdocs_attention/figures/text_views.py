@@ -117,13 +117,19 @@ class _Packing:
         instead = Line("It takes JavaScript to draw this view.", "unscripted")
         if not like or like.explanation is not found:
             instead = _heaviest(prose)
-            marks["weights"] = " ".join(map(exact, found.weights)).replace(" 0.", " .")
+            marks["weights"] = _listed(found.weights)
+            if found.is_sampled:
+                marks["errors"] = _listed(found.errors)
             if found.without or (like and like.explanation.without):
                 marks["without"] = [verdict_without(found, n) for n in range(len(found.without))]
         notes = [own for own in view.parts if not isinstance(own, Legend | Prose)]
         text = None if like else replace(prose, bare=True)
         parts = [*notes, instead if sight < Sight.PICKED else None, text]
         return Variants(Stack(parts, data={**view.data, "marks": marks}, needs=SCRIPTS), view)
+
+
+def _listed(values: Sequence[float]) -> str:
+    return " ".join(map(exact, values)).replace(" 0.", " .")
 
 
 def _differences(prose: Prose, like: Prose | None) -> dict[str, object]:

@@ -1,15 +1,18 @@
 """Deletion curves, with ERASER's comprehensiveness and sufficiency (DeYoung and others, 2020)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import cast
 
 from mkdocs_attention.analyses.kinds import DELETIONS, NoOptions
 from mkdocs_attention.core.errors import SafeError
+from mkdocs_attention.core.results.explanation import Case, Explanation
 from mkdocs_attention.core.results.outcomes import Deletions
 from mkdocs_attention.core.tasks import TAGGING
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.axes import LABEL_SIZE, Axis
+from mkdocs_attention.figures.evidence import EvidenceNote
 from mkdocs_attention.figures.legends import category_paint, usual_target
 from mkdocs_attention.figures.line_names import name_spots
 from mkdocs_attention.figures.marks import Bar, Callout, Curve, Datum
@@ -56,13 +59,15 @@ class Curves:
 
 
 def draw(scope: Scope[NoOptions]) -> View:
-    subject, curves = scope.subject, list[Curves]()
+    subject, curves, warnings = scope.subject, list[Curves](), list[Line]()
     if len(subject.targets) > 1:
         raise SafeError("'faithfulness' takes one target.", key="target")
     for index, series in enumerate(subject.series):
         dashes = DASHES[index // 2 % len(DASHES)] if len(subject.series) > 3 else ""
         paint = category_paint(index, f"curve {dashes}".strip())
-        mean = _mean(subject.findings(RANKED, series, scope.target))
+        evidence = EvidenceNote()
+        mean = _mean(_noted(subject.findings(RANKED, series, scope.target), evidence))
+        warnings += evidence.warnings(subject.whose(series.model))
         curves.append(Curves(series.name, series.model, series.method, mean, paint))
     for series in {series.model: series for series in subject.series}.values():
         name = "random" if len(subject.models) == 1 else f"{series.model}, random"
@@ -86,7 +91,8 @@ def draw(scope: Scope[NoOptions]) -> View:
     ]
     legend = Legend("", [(Picture([Segment(0, 4, 24, 4, c.paint)], 8, 24), c.name) for c in curves])
     table = Tabular(["Ranking", "Comprehensiveness ↑", "Sufficiency ↓"], rows)
-    part = Stack([None if names else legend, Row(charts), table, SmallPrint([Line(note, "note")])])
+    above = [None if names else legend, *warnings]
+    part = Stack([*above, Row(charts), table, SmallPrint([Line(note, "note")])])
     return View(Data(_table(curves), part), facts)
 
 
@@ -97,6 +103,14 @@ def _target(scope: Scope[NoOptions]) -> str:
     if case.task == TAGGING:
         return f"the tag of “{scope.target}”"
     return f"“{scope.target}”" if case.quotes_text else scope.target
+
+
+def _noted(
+    findings: Iterable[tuple[Case, Deletions]], evidence: EvidenceNote
+) -> Iterator[tuple[Case, Deletions]]:
+    for case, deletions in findings:
+        evidence.add(cast(Explanation, case))
+        yield case, deletions
 
 
 def _mean(findings: Iterable[tuple[object, Deletions]]) -> Deletions:

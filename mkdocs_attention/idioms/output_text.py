@@ -62,13 +62,15 @@ class OutputText:
         assert found.output
         scale = self.encoding.scale if at is None else self._scales[at]
         row = self._traces.whole if at is None else self._rows[at]
-        source = replace(found, weights=row[:count])
+        errors = found.errors if at is None or not found.is_sampled else self._traces.errors[at]
+        source = replace(found, weights=row[:count], errors=errors[:count])
         prose = partial(Prose, mark=self.mark, scale=scale, quantity=self._title(at))
         given = prose(source, layout=self.encoding.layout, room=self._room[:count])
         written = Explanation(
             text=found.output.text,
             spans=[own.span for own in found.output_words],
             weights=row[count:],
+            errors=errors[count:],
             unit=found.unit,
             focus=None if at is None else found.output_words[at].span,
         )

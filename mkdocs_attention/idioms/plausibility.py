@@ -9,6 +9,7 @@ from mkdocs_attention.core.keys import Integer, Text, key
 from mkdocs_attention.core.results.scores import FEWEST_RESAMPLED
 from mkdocs_attention.figures import numbers
 from mkdocs_attention.figures.estimates import Measure, Scored, estimate_table
+from mkdocs_attention.figures.evidence import EvidenceNote
 from mkdocs_attention.figures.intervals import Band, Block, Pane, interval_chart
 from mkdocs_attention.figures.parts import Data, Line, SmallPrint, Stack
 from mkdocs_attention.figures.table import Table
@@ -45,7 +46,10 @@ def draw(scope: Scope[PlausibilityOptions]) -> View:
     from mkdocs_attention.idioms.statistics.rationales import MEASURES, Marked, Plausibility
 
     subject = scope.subject
-    weighed = (subject.explanations(series, scope.target) for series in subject.series)
+    evidence = {series: EvidenceNote() for series in subject.series}
+    weighed = (
+        own.watch(subject.explanations(series, scope.target)) for series, own in evidence.items()
+    )
     each = [
         Marked(first, rest) for first, *rest in zip(subject.rationales(), *weighed, strict=True)
     ]
@@ -78,6 +82,11 @@ def draw(scope: Scope[PlausibilityOptions]) -> View:
     if 0 < unread_share < NOTABLE:
         notes.append(warning)
     parts = [
+        *(
+            line
+            for series, own in evidence.items()
+            for line in own.warnings(subject.whose(series.model))
+        ),
         Line(warning, "warning") if unread_share >= NOTABLE else None,
         Line(few, "warning") if len(documents) < FEWEST_RESAMPLED else None,
         Line(

@@ -8,7 +8,7 @@ from mkdocs_attention.figures.legends import quantity
 from mkdocs_attention.figures.marks import Bar, Datum, Rule, Value
 from mkdocs_attention.figures.parts import Line, Part, Stack
 from mkdocs_attention.figures.plot import Plot
-from mkdocs_attention.figures.table import Table
+from mkdocs_attention.figures.table import ERROR, Table
 from mkdocs_attention.figures.word_marks import sign_paint
 from mkdocs_attention.idioms.base import Encoding, Idiom, always
 from mkdocs_attention.idioms.class_ranking import RankingOptions, draw_classes
@@ -18,10 +18,14 @@ from mkdocs_attention.idioms.subject import WEIGHTS
 def draw(explanation: Explanation, encoding: Encoding[RankingOptions]) -> Part:
     words = explanation.words
     suffixes = occurrence_suffixes(words)
+    order = explanation.order[: encoding.options.top]
     rows = [
         (rank, words[index] + suffixes[index], explanation.weights[index])
-        for rank, index in enumerate(explanation.order[: encoding.options.top], 1)
+        for rank, index in enumerate(order, 1)
     ]
+    table = Table(("rank", "word", "weight"), rows)
+    if explanation.is_sampled:
+        table = table.with_column(ERROR, (explanation.errors[index] for index in order))
 
     show = numbers.column(weight for *_, weight in rows)
 
@@ -30,7 +34,7 @@ def draw(explanation: Explanation, encoding: Encoding[RankingOptions]) -> Part:
 
     title = quantity(explanation, explanation.target)
     plot = Plot(
-        Table(("rank", "word", "weight"), rows),
+        table,
         Axis.around(weight for *_, weight in rows),
         Bands("word"),
         [
@@ -40,7 +44,7 @@ def draw(explanation: Explanation, encoding: Encoding[RankingOptions]) -> Part:
         ],
         f"{title}: " + "; ".join(f"{label} {numbers.weight(weight)}" for _, label, weight in rows),
         tip=lambda row: (
-            f"{row['word']}\nweight {numbers.weight(row['weight'])} · "
+            f"{row['word']}\nweight {numbers.estimate(row['weight'], row.get(ERROR))} · "
             f"rank {row['rank']} of {len(words)}"
         ),
     )

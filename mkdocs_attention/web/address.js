@@ -1,8 +1,9 @@
 // What the reader has set is kept in the page's address: `?FIGURE.FIELD=VALUE#FIGURE`.
 // In the query, since anchors and themes rewrite the fragment.
-import { strike } from "./attention.js";
-import { all, on, setPicker, within } from "./dom.js";
+import { setPicker } from "./attention.js";
+import { all, on, within } from "./dom.js";
 import { reveal, unfold } from "./sight.js";
+import { strike } from "./striking.js";
 
 /** @typedef {import("./dom.js").Found} Found */
 /** @typedef {Record<string, string | number | undefined>} State By field. What is as it was built is left out. */

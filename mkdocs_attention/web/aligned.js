@@ -4,8 +4,7 @@ import { whenUnlocked } from "./address.js";
 import { all, element, on } from "./dom.js";
 import { whenPointed } from "./pointing.js";
 import { showTip } from "./tip.js";
-import { weight } from "./numbers.js";
-import { describe } from "./words.js";
+import { describe, printedWeight } from "./words.js";
 
 /** @typedef {import("./dom.js").Found} Found */
 const WORD_GAP = 5;
@@ -101,7 +100,7 @@ whenPointed.push((mark) => {
   const column = Math.max(...rows.map((cells) => cells.indexOf(cell)));
   const others = rows.flatMap((cells, at) => {
     const words = cells[column] === cell ? [] : all(cells[column], "[data-weight]");
-    return words.length ? `text ${at + 1}: ${words.map((word) => `${word.textContent} ${weight(+word.dataset.weight)}`).join(", ")}` : [];
+    return words.length ? `text ${at + 1}: ${words.map((word) => `${word.textContent} ${printedWeight(word)}`).join(", ")}` : [];
   });
   showTip(mark, [...describe(mark).lines, ...others]);
 });

@@ -1,8 +1,6 @@
-// What every figure does: pointing, pickers, striking out a word, and the Download buttons.
-import { all, element, on, setPicker, warning, within } from "./dom.js";
+// What every figure does: pointing, pickers, and the Download buttons.
+import { all, element, on, warning, within } from "./dom.js";
 import { whenPressed } from "./pointing.js";
-import { showTip } from "./tip.js";
-import { describe } from "./words.js";
 
 /** @typedef {import("./dom.js").Found} Found */
 
@@ -20,6 +18,12 @@ function pick(/** @type {Found} */ select) {
   }
 }
 
+/** @type {(select: Found, index: number) => void} */
+export function setPicker(select, index) {
+  select.selectedIndex = index;
+  select.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
 /** Sets the nearest picker of the name that the mark gives. */
 function choose(/** @type {Found} */ mark) {
   const [name, index] = mark.dataset.choose.split(":");
@@ -27,18 +31,6 @@ function choose(/** @type {Found} */ mark) {
     const [select] = all(scope, `[data-pick="${name}"]`);
     if (select) return setPicker(select, +index);
   }
-}
-
-/** @type {(word: Found, text: HTMLElement) => string[]} Gives the word's new tip. */
-export function strike(word, text) {
-  const readout = all(text.parentElement, ".attention-readout")[0];
-  const wasRemoved = word.classList.contains("attention-removed");
-  text.querySelector(".attention-removed")?.classList.remove("attention-removed");
-  readout.dataset.hint ??= readout.textContent;
-  word.classList.toggle("attention-removed", !wasRemoved);
-  const without = [`Without “${word.textContent}”`, JSON.parse(text.dataset.without)[all(text, "[data-weight]").indexOf(word)]];
-  readout.textContent = wasRemoved ? readout.dataset.hint : without.join(": ");
-  return wasRemoved ? describe(word).lines : without;
 }
 
 /** A site's page only names the script that does it, which is fetched at the first use. */
@@ -52,10 +44,7 @@ function download(/** @type {Found} */ button) {
   document.head.append(element("script", { src, onload: save, onerror: fail }));
 }
 
-whenPressed.push((mark) => {
-  if (mark.dataset.choose) choose(mark);
-  else if (mark.matches("[data-without] [data-weight]")) showTip(mark, strike(mark, mark.closest("[data-without]")));
-});
+whenPressed.push((mark) => mark.dataset.choose && choose(mark));
 on("click", (event) => within(event, ".attention-save [data-save]") && download(event.target));
 on("change", (event) => event.target.dataset?.pick && pick(event.target));
 document.documentElement.dataset.attentionScript = ""; // so that the style sheet shows the controls

@@ -18,8 +18,9 @@ function wordTable(text) {
   // A lane, such as a sentence's, has more columns for its words.
   const lane = (word) => JSON.parse(word?.closest("[data-layout=lanes] > div")?.querySelector("[data-columns]").dataset.columns ?? "{}");
   const words = all(text, "[data-weight]");
-  const rows = words.map((word, at) => [at + 1, word.textContent, +word.dataset.weight, ...Object.values(lane(word))]);
-  return [["position", "word", "weight", ...Object.keys(lane(words[0]))], ...rows];
+  const more = (word) => ({ ...lane(word), ...(word?.dataset.error && { "standard error": +word.dataset.error }) });
+  const rows = words.map((word, at) => [at + 1, word.textContent, +word.dataset.weight, ...Object.values(more(word))]);
+  return [["position", "word", "weight", ...Object.keys(more(words[0]))], ...rows];
 }
 
 /**

@@ -17,12 +17,6 @@ export const on = (type, listener) => document.addEventListener(type, listener, 
 /** @type {<Name extends keyof HTMLElementTagNameMap>(name: Name, properties: Partial<HTMLElementTagNameMap[Name]>) => HTMLElementTagNameMap[Name]} */
 export const element = (name, properties) => Object.assign(document.createElement(name), properties);
 
-/** @type {(select: Found, index: number) => void} */
-export function setPicker(select, index) {
-  select.selectedIndex = index;
-  select.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
 /** A line that a screen reader says at once. */
 export function warning(/** @type {string} */ textContent) {
   const made = element("div", { className: "attention-warning", textContent });

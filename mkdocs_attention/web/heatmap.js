@@ -4,7 +4,7 @@ import { drawContexts } from "./context.js";
 import { all, clamp, on } from "./dom.js";
 import { GridView } from "./grid.js";
 import { drawCells, drawLegend, markBox, SIDE } from "./heatmap_cells.js";
-import { weight } from "./numbers.js";
+import { estimate } from "./numbers.js";
 import { outline } from "./shapes.js";
 import { clearTop, scrollDown } from "./sight.js";
 import { register } from "./views.js";
@@ -54,10 +54,10 @@ class Heatmap extends GridView {
     const { cell } = this;
     this.drawOverlay();
     if (!cell) return this.float();
-    const [{ name, verdict, weights }, slot] = [this.data.documents[cell[1]], this.slot(cell)];
+    const [{ name, verdict, weights, errors }, slot] = [this.data.documents[cell[1]], this.slot(cell)];
     if (slot >= 0) this.chart(cell);
     if (slot === undefined) this.tell(this.element(cell), [name, verdict]);
-    else this.tell(this.element(cell), [`${this.data.rows[cell[0]]}: ${STATES[slot] ?? `weight ${weight(weights[slot])}`}`, name]);
+    else this.tell(this.element(cell), [`${this.data.rows[cell[0]]}: ${STATES[slot] ?? `weight ${estimate(weights[slot], errors?.[cell[0]])}`}`, name]);
     this.float();
   }
 
@@ -157,11 +157,13 @@ class Heatmap extends GridView {
 
   table() {
     const ifSigned = (cell) => (this.data.signed ? [cell] : []);
+    const isSampled = this.data.documents.some(({ errors }) => errors);
+    const ifSampled = (cell) => (isSampled ? [cell] : []);
     const rows = this.order.columns.flatMap((column) => {
-      const { id, target, title, cells, weights } = this.data.documents[column];
-      return this.order.rows.map((row) => [id, ...ifSigned(target), title, this.data.rows[row], weights[cells[row]], STATES[cells[row]] ?? "read"]);
+      const { id, target, title, cells, weights, errors } = this.data.documents[column];
+      return this.order.rows.map((row) => [id, ...ifSigned(target), title, this.data.rows[row], weights[cells[row]], STATES[cells[row]] ?? "read", ...ifSampled(errors?.[row])]);
     });
-    return [["document", ...ifSigned("target"), "title", "word", "weight", "state"], ...rows];
+    return [["document", ...ifSigned("target"), "title", "word", "weight", "state", ...ifSampled("standard error")], ...rows];
   }
 }
 

@@ -4,7 +4,8 @@ import { round } from "./numbers.js";
 import { strengthOf } from "./scale.js";
 import { label, outline, picture, rect, svgElement } from "./shapes.js";
 
-/** @typedef {{id: string, target?: string, title: string, name?: string, verdict: string, top: number, cells: number[], words: string[], weights: number[]}} Column */
+/** @typedef {{id: string, target?: string, title: string, name?: string, verdict: string, top: number, cells: number[], words: string[], weights: number[],
+ *   errors?: Record<number, number>}} Column Its `errors` are by row. */
 /** @typedef {{title: string, encoding: string, top: number, samples: [number, string][]}} Legend */
 /**
  * @typedef {{pitch: number, encodings: string[], scale: {curve: string, invert: boolean}, factor: number, signed: boolean,

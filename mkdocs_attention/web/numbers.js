@@ -27,6 +27,9 @@ export function weight(value, digits = 3) {
   return (isPlain ? String(rounded) : rounded.toExponential().replace(/\b(\d)$/, "0$1")).replaceAll("-", "−");
 }
 
+/** @type {(value: number | string, error?: number | string) => string} With two standard errors, if it was sampled. */
+export const estimate = (value, error) => weight(+value) + (+error ? ` ± ${weight(2 * +error, 2)}` : "");
+
 /** @type {(values: number[]) => (value: number) => string} How to print values that stand together. */
 export function column(values) {
   const power = +significant(Math.max(0, ...values.map(Math.abs)), 3).toExponential().split("e")[1];

@@ -1,12 +1,12 @@
 // An input and its output in running text: the word that the reader is on lights those that led to it.
 import { all, element, on } from "./dom.js";
-import { round, weight } from "./numbers.js";
+import { estimate, round } from "./numbers.js";
 import { pointed } from "./pointing.js";
 import { strengthOf } from "./scale.js";
 import { showTip } from "./tip.js";
-import { trace, traceTable } from "./traces.js";
+import { errorsOf, trace, traceTable } from "./traces.js";
 import { register, View, viewAround } from "./views.js";
-import { wordShape } from "./word_marks.js";
+import { setError, wordShape } from "./word_marks.js";
 import { describe, named } from "./words.js";
 
 /** @typedef {import("./dom.js").Found} Found */
@@ -81,6 +81,7 @@ class Output extends View {
       const before = at === WHOLE ? this.shown : WHOLE;
       this.shown = at;
       this.weights = at === WHOLE ? this.whole : trace(this.packed, at);
+      this.errors = errorsOf(this.packed, at);
       const { top, legend } = views.words[at] ?? { top: views.top, legend: this.atRest.legend };
       this.top = top;
       const centre = this.inputs.length + Math.max(at, before);
@@ -98,7 +99,10 @@ class Output extends View {
   /** A long text is painted over several frames, from the reader's word outwards. */
   paintSome(count = AT_ONCE) {
     const { waiting } = this;
-    for (const place of waiting.splice(0, count)) this.paint(this.words[place], this.weights[place]);
+    for (const place of waiting.splice(0, count)) {
+      this.paint(this.words[place], this.weights[place]);
+      setError(this.words[place], this.errors[place]);
+    }
     if (waiting.length) requestAnimationFrame(() => setTimeout(() => waiting === this.waiting && this.paintSome()));
   }
 
@@ -126,7 +130,7 @@ class Output extends View {
   summary() {
     const { shown, weights, words } = this;
     const order = [...weights.keys()].filter((at) => weights[at]).sort((a, b) => Math.abs(weights[b]) - Math.abs(weights[a]));
-    const largest = order.slice(0, 3).map((at) => `${named(words[at].textContent)} ${weight(weights[at])}`);
+    const largest = order.slice(0, 3).map((at) => `${named(words[at].textContent)} ${estimate(weights[at], this.errors[at])}`);
     const pinned = shown === this.pinned ? " Pinned: click it again, or press Escape, to let go." : "";
     return `Largest weights for ${named(this.outputs[shown].textContent)}: ${largest.join(", ") || "none"}.${pinned}`;
   }

@@ -1,9 +1,9 @@
 // `matrix` of a written output: pointing at its cells.
 import { all } from "./dom.js";
 import { GridView } from "./grid.js";
-import { weight } from "./numbers.js";
+import { estimate } from "./numbers.js";
 import { outline } from "./shapes.js";
-import { trace, traceTable } from "./traces.js";
+import { errorsOf, trace, traceTable } from "./traces.js";
 import { register } from "./views.js";
 import { named } from "./words.js";
 
@@ -25,7 +25,7 @@ class OutputMatrix extends GridView {
     for (const name of [this.names.children[row], this.feet.children[column]]) name.classList.add("attention-marked");
     const [found, written] = [trace(data, row)[column], column - data.inputs.length];
     const source = written < 0 ? `${named(data.inputs[column])} in the input` : `${named(data.outputs[written])} in the output`;
-    const said = found === undefined ? "not yet written" : `weight ${weight(found)}`;
+    const said = found === undefined ? "not yet written" : `weight ${estimate(found, errorsOf(data, row)[column])}`;
     this.tell(frame, [`${named(data.outputs[row])} · probability ${data.printed[row]}`, `${source}: ${said}`]);
   }
 

@@ -1,7 +1,8 @@
 // The reader swaps words in the running text. Each swappable word has a picker, which the address
 // keeps; a list over the word sets it. Every variant was drawn at build time.
 import { remember, whenUnlocked } from "./address.js";
-import { all, element, on, setPicker } from "./dom.js";
+import { setPicker } from "./attention.js";
+import { all, element, on } from "./dom.js";
 import { point, whenPointed } from "./pointing.js";
 import { scrollDown } from "./sight.js";
 import { showTip } from "./tip.js";

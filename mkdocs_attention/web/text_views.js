@@ -1,12 +1,13 @@
 // Draws a view of running text when a picker first shows it, from what figures/text_views.py left in the page.
 import { all, element, on } from "./dom.js";
 import { markWords } from "./marking.js";
-import { weightLegend } from "./word_marks.js";
+import { setError, weightLegend } from "./word_marks.js";
 
 /**
  * @typedef {object} Numbers
  * @property {number} [like] How many views back is the one whose text it has, and whatever else it does not give.
  * @property {string} [weights] With spaces between them, and no zero before a point.
+ * @property {string} [errors] Likewise, if the weights were sampled.
  * @property {string[]} [without] The verdict without each word.
  * @typedef {import("./word_marks.js").Mark & import("./scale.js").Scale & Numbers & {title: string}} Marks
  */
@@ -14,6 +15,7 @@ import { weightLegend } from "./word_marks.js";
 /** @type {(view: HTMLElement) => Marks} */
 const marksOf = (view) => JSON.parse(view.dataset.marks);
 const textOf = (/** @type {Element} */ view) => all(view, ".attention-text")[0];
+const listed = (/** @type {string | undefined} */ numbers) => numbers?.replaceAll(" .", " 0.").split(" ");
 
 /** Gives each word an element. Python has tagged those that are not just a run of plain letters and digits. */
 function bareWords(/** @type {Element} */ parent) {
@@ -31,13 +33,15 @@ function bareWords(/** @type {Element} */ parent) {
 /** @type {(views: HTMLElement[], at: number) => boolean} Says whether there was anything to do. */
 function fill(views, at) {
   const view = views[at];
-  const { like, weights, without, ...own } = marksOf(view);
+  const { like, weights, errors, without, ...own } = marksOf(view);
   if (!like && !weights) return false;
   if (like) fill(views, at - like);
   const marks = { ...(like && marksOf(views[at - like])), ...own };
   const text = like ? /** @type {HTMLElement} */ (textOf(views[at - like]).cloneNode(true)) : textOf(view);
   const words = like ? all(text, "[data-weight]") : bareWords(text);
-  markWords(text, words, weights?.replaceAll(" .", " 0.").split(" ") ?? words.map((word) => word.dataset.weight), marks, marks);
+  markWords(text, words, listed(weights) ?? words.map((word) => word.dataset.weight), marks, marks);
+  const sampled = listed(errors);
+  if (weights) words.forEach((word, at) => void setError(word, sampled?.[at]));
   if (without?.length) text.dataset.without = JSON.stringify(without);
   else if (without) delete text.dataset.without;
   view.querySelector(":scope > .attention-unscripted")?.remove();

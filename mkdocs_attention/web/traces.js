@@ -1,11 +1,12 @@
 // The weights that led to each word of an output, as figures/output.py packs them.
 import { range } from "./dom.js";
 
-/** @typedef {{chances: number[], printed: string[], lengths: number[], powers: number[], digits: number, high: string, low: string, bytes?: string}} Packed */
+/** @typedef {{lengths: number[], powers: number[], digits: number, high: string, low: string, bytes?: string}} Rows */
+/** @typedef {Rows & {chances: number[], printed: string[], errors?: Rows}} Packed */
 
 /**
  * One output word's weights: on each word of the input, and then of the output so far.
- * @type {(packed: Packed, at: number) => number[]}
+ * @type {(packed: Rows, at: number) => number[]}
  */
 export function trace(packed, at) {
   const { lengths, powers, digits, high, low } = packed;
@@ -18,13 +19,17 @@ export function trace(packed, at) {
   });
 }
 
+/** @type {(packed: Packed, at: number) => number[]} Their standard errors, if they were sampled. At -1, the whole output's. */
+export const errorsOf = ({ errors }, at) => (errors ? trace(errors, at < 0 ? errors.lengths.length - 1 : at) : []);
+
 /** @type {(packed: Packed & {inputs: string[], outputs: string[], whole?: number[]}) => import("./views.js").Table} */
 export function traceTable(packed) {
   const { inputs, outputs, whole = [] } = packed;
   const sources = [...inputs.map((word, at) => ["input", at + 1, word]), ...outputs.map((word, at) => ["output", at + 1, word])];
+  const records = (about, weights, errors) => weights.map((weight, at) => [...about, ...sources[at], weight, ...errors.slice(at, at + 1)]);
   return [
-    ["output position", "output word", "probability", "source", "position", "word", "weight"],
-    ...whole.map((weight, at) => [null, "(whole output)", null, ...sources[at], weight]),
-    ...outputs.flatMap((word, row) => trace(packed, row).map((weight, at) => [row + 1, word, packed.chances[row], ...sources[at], weight])),
+    ["output position", "output word", "probability", "source", "position", "word", "weight", ...(packed.errors ? ["standard error"] : [])],
+    ...records([null, "(whole output)", null], whole, errorsOf(packed, -1)),
+    ...outputs.flatMap((word, row) => records([row + 1, word, packed.chances[row]], trace(packed, row), errorsOf(packed, row))),
   ];
 }

@@ -28,6 +28,9 @@ export function wordShape({ name, bar }, strength) {
   return shapes.get(name + steps).cloneNode(true);
 }
 
+/** @type {(word: Element, error?: number | string) => void} The standard error of its weight, or none. */
+export const setError = (word, error) => (error === undefined ? word.removeAttribute("data-error") : word.setAttribute("data-error", `${error}`));
+
 /** @type {(mark: Mark, value: number, strength: number, signed: boolean) => Element} */
 function swatch({ name, bar }, value, strength, signed) {
   const paint = (names) => (value < 0 ? `${names} minus` : names);

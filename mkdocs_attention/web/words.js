@@ -1,6 +1,6 @@
 // What pointing at a word of running text says, and which other words it lights.
 import { all, shorten } from "./dom.js";
-import { weight } from "./numbers.js";
+import { estimate } from "./numbers.js";
 
 /** @type {(word: string) => string} */
 export const fold = (word) => word.toLowerCase().normalize("NFC").replaceAll("’", "'").replace(/(\S)\s+(?=\S)/g, "$1 ");
@@ -13,6 +13,9 @@ export function named(word) {
   const short = shorten(word.trim().replace(/\s+/g, " "), 30) || (word.includes("\n") ? "↵" : "␣");
   return /[\u0590-\u08ff]/.test(short) ? `\u200e“\u2068${short}\u2069”` : `“${short}”`;
 }
+
+/** @type {(word: Element) => string} */
+export const printedWeight = (word) => estimate(word.getAttribute("data-weight"), word.getAttribute("data-error"));
 
 /** @typedef {{element: Element, start: number, end: number, form: string}} Word */
 /** @type {WeakMap<Element, Map<Element, Word>>} */
@@ -48,13 +51,13 @@ export function describe(element) {
   const word = wordsOf(text).get(element);
   const [same, own] = [words.filter((other) => other.form === word.form), weightOf(word)];
   const rank = 1 + words.filter((other) => Math.abs(weightOf(other)) > Math.abs(own)).length;
-  const lines = [shorten(element.textContent, 60), `weight ${weight(own)} · rank ${rank} of ${words.length}`];
+  const lines = [shorten(element.textContent, 60), `weight ${printedWeight(element)} · rank ${rank} of ${words.length}`];
   const linked = element.closest("[data-linked]");
   for (const other of linked ? all(linked, ".attention-text") : []) {
     if (other === text || subject(other) !== subject(text) || !other.getClientRects().length) continue;
     const twins = weighted(other).filter((twin) => twin.start < word.end && twin.end > word.start);
     const name = other.closest("[data-linked] > *").firstElementChild.textContent;
-    if (twins.length) lines.push(`${name}: ${twins.map((twin) => weight(weightOf(twin))).join(", ")}`);
+    if (twins.length) lines.push(`${name}: ${twins.map((twin) => printedWeight(twin.element)).join(", ")}`);
     same.push(...twins);
   }
   return { lines, related: same.map((other) => other.element) };

@@ -187,6 +187,10 @@ class Explanation(Case):
             sentences or phrases.
         spans: The `(start, end)` of each of `words` in `text`.
         weights: The weight of each of `words`.
+        errors: Under `lime` and `shap`, the standard error of each of `weights`: how far it
+            typically lies from what endless samples would give. It is 0 for an exact value. Under
+            other methods `errors` is empty, as it is once sampled weights are summed into larger
+            units.
         prediction: The model's verdict, as text.
         probabilities: The probability of each class, or of the likeliest next tokens, by name.
         method: The name of the method that gave the weights.
@@ -200,7 +204,7 @@ class Explanation(Case):
         focus: The span of the tagged word, or of the answer to a question.
         output: What a language model wrote, or was given to score. Its text is `output.text`.
         output_words: An entry for each word of the output, with its `word`, its `probability` and
-            its `weights` on the input.
+            its `weights` on the input. Its `errors` start with those of its `weights`.
         prompt: All that a prompted model reads, with `{text}` in place of the document.
         answers: What a prompted model would write for each class.
         unanswered: The share of a prompted model's probability that fell on none of those answers.
@@ -215,6 +219,7 @@ class Explanation(Case):
 
     spans: Sequence[Span]
     weights: Sequence[float]
+    errors: Sequence[float] = ()
     method: str = "attention"
     target: str | None = None
     evidence: Mapping[str, float | str] = field(default_factory=dict)
@@ -234,6 +239,15 @@ class Explanation(Case):
     @property
     def words(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans]
+
+    @cached_property
+    def is_sampled(self) -> bool:
+        """Whether any weight has an error to show."""
+        return any(self.errors) or any(any(own.errors) for own in self.output_words)
+
+    def error(self, index: int) -> float | None:
+        """A weight's standard error, where a figure shows them."""
+        return self.errors[index] if self.is_sampled else None
 
     @cached_property
     def signed(self) -> bool:
@@ -291,15 +305,28 @@ class Explanation(Case):
         def summed(weights: Sequence[float]) -> list[float]:
             return [fsum(weights[index] for index in group.tokens) for group in units]
 
+        count, errors = len(self.spans), self.errors
+        # A sum's error depends on how those of its terms go together, which is not kept.
+        are_known = len(errors) == count and (len(units) == count or not self.is_sampled)
+
+        def carried(errors: Sequence[float]) -> Sequence[float]:
+            if not (are_known and errors):
+                return ()
+            return [*(errors[group.tokens[0]] for group in units), *errors[count:]]
+
         return replace(
             self,
             unit=unit_name(unit),
             phrases=self.phrases if isinstance(unit, str) else tuple(unit),
             spans=[group.span for group in units],
             weights=summed(self.weights),
-            output_words=[replace(own, weights=summed(own.weights)) for own in self.output_words]
+            errors=carried(errors),
+            output_words=[
+                replace(own, weights=summed(own.weights), errors=carried(own.errors))
+                for own in self.output_words
+            ]
             or (),
-            without=self.without if len(units) == len(self.spans) else (),
+            without=self.without if len(units) == count else (),
         )
 
     def to_json(self) -> str:
@@ -321,6 +348,7 @@ class Explanation(Case):
             "evidence": dict(self.evidence),
         }
         optional = {
+            "standard_errors": list(self.errors),
             "title": self.title,
             "label": self.truth,
             "reason": self.reason,
@@ -348,5 +376,11 @@ class Explanation(Case):
                 "generated": self.output.generated,
                 "finished": self.output.finished,
             }
-            record["output_words"] = [vars(word) for word in self.output_words]
+            record["output_words"] = list(map(_record_of, self.output_words))
         return {name: value for name, value in record.items() if value or value == 0}
+
+
+def _record_of(word: OutputWord) -> dict[str, object]:
+    record = dict(vars(word))
+    errors = record.pop("errors")
+    return record | {"standard_errors": errors} if errors else record

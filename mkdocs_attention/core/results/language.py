@@ -73,3 +73,5 @@ class OutputWord:
     """For each span of the input."""
     output_weights: Sequence[float]
     """For each unit of the output up to this one. The last is on its own earlier tokens."""
+    errors: Sequence[float] = ()
+    """From sampling: the standard error of each of `weights`, and then of `output_weights`."""

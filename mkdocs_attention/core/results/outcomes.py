@@ -77,6 +77,9 @@ class Attribution(Struct, frozen=True, omit_defaults=True):
     """Packed: the units of a written output, in its own text."""
     traces: Sequence[Sequence[float]] = ()
     """For each of those, a weight on each span, and then on each output unit up to itself."""
+    errors: Sequence[float] = ()
+    """From sampling: each weight's standard error. The first estimators gave none."""
+    trace_errors: Sequence[Sequence[float]] = ()
 
     @property
     def spans(self) -> tuple[Span, ...]:

@@ -145,7 +145,7 @@ def _grid(mark: WeightCells, order: Sequence[Sequence[int]], short: dict[str, st
     )
 
 
-def _about(found: WordWeights, column: int) -> dict[str, str]:
+def _about(found: WordWeights, column: int) -> dict[str, object]:
     document = found.documents[column]
     verdict = header.verdicts(document)
     if is_ruled(document):
@@ -153,7 +153,9 @@ def _about(found: WordWeights, column: int) -> dict[str, str]:
     elif document.predicted and document.score is None:
         show = numbers.chance if document.has_tokens else numbers.probability
         verdict += f" (probability {show(document.confidence)})"
-    about = {"title": document.title, "verdict": verdict}
+    about: dict[str, object] = {"title": document.title, "verdict": verdict}
+    if errors := found.errors[column]:
+        about["errors"] = errors
     if (name := found.heading(column)) != f"{column + 1}. {document.title}":
         about["name"] = name
     return about | {"target": document.target} if document.target else about

@@ -7,7 +7,7 @@ from typing import Any
 
 from mkdocs_attention.core.results.explanation import Explanation
 from mkdocs_attention.figures import header
-from mkdocs_attention.figures.table import Table
+from mkdocs_attention.figures.table import ERROR, Table
 from mkdocs_attention.idioms.heatmap.rows import Occurrence, Places, row_name
 
 ABSENT, UNREAD = -1, -2
@@ -34,6 +34,16 @@ class WordWeights:
             for document, column in zip(self.documents, self.indices, strict=True)
         ]
 
+    @cached_property
+    def errors(self) -> list[dict[int, float]]:
+        """Those of `weights`, in the documents where they were sampled."""
+        return [
+            {row: document.errors[column[row]] for row in weights} if document.is_sampled else {}
+            for document, column, weights in zip(
+                self.documents, self.indices, self.weights, strict=True
+            )
+        ]
+
     @property
     def signed(self) -> bool:
         return any(document.signed for document in self.documents)
@@ -56,7 +66,9 @@ class WordWeights:
             for row, word in enumerate(self.rows):
                 cell = self.weights[at].get(row), STATES.get(self.indices[at][row], "read")
                 rows.append((*(about[name] for name in names), row_name(word), *cell))
-        return Table((*names, "word", "weight", "state"), rows)
+        table = Table((*names, "word", "weight", "state"), rows)
+        errors = (column.get(row) for column in self.errors for row in range(len(self.rows)))
+        return table.with_column(ERROR, errors) if any(self.errors) else table
 
 
 def by_total_weight(found: WordWeights) -> list[int]:

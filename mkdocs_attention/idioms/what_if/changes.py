@@ -20,18 +20,23 @@ class Changes:
     def __init__(self, original: Explanation, found: Explanation, moves: Sequence[Move]) -> None:
         self._original, self._found, self._moves = original, found, moves
         self.swapped = [at for move in moves for at in units_within(found, move.after)]
-        starts, weights = (
-            [move.after[1] for move in moves],
-            dict(zip(original.spans, original.weights, strict=True)),
-        )
-        self.before: list[float | None] = []
-        """For each of the variant's words, its weight in the original."""
+        starts = [move.after[1] for move in moves]
+        places = {span: at for at, span in enumerate(original.spans)}
+        self._places: list[int | None] = []
+        """For each of the variant's words, its place in the original."""
         for start, end in found.spans:
             passed = bisect_right(starts, start)
             shift = moves[passed - 1].before[1] - moves[passed - 1].after[1] if passed else 0
-            self.before.append(weights.get((start + shift, end + shift)))
+            self._places.append(places.get((start + shift, end + shift)))
         for at in self.swapped:
-            self.before[at] = None
+            self._places[at] = None
+        self.before = [None if at is None else original.weights[at] for at in self._places]
+
+    def before_in_tips(self) -> list[str | None]:
+        weights, error = self._original.weights, self._original.error
+        return [
+            None if at is None else numbers.estimate(weights[at], error(at)) for at in self._places
+        ]
 
     def table(self) -> Part | None:
         """The swapped words, and the others whose weights moved most."""

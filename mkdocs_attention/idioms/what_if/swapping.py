@@ -129,7 +129,7 @@ class Swapping(VersionsDrawing):
         changes = Changes(original, found, made)
         data: dict[str, object] = {"slots": list(slots(found, moves))}
         if number:
-            data["was"] = [None if own is None else numbers.weight(own) for own in changes.before]
+            data["was"] = changes.before_in_tips()
             part = marked(part, changes.swapped)
         return Stack([part, changes.table() if made and is_last else None], "variant", data)
 
