@@ -30,9 +30,11 @@ def line_up(instances: Sequence[Instance]) -> tuple[list[Span], list[list[int]]]
 
     The shorter segment of a pair is in every window.
     """
-    spans = sorted({unit.span for instance in instances for unit in instance.units})
+    if len(instances) == 1:
+        return list(own := instances[0].spans), [list(range(len(own)))]
+    spans = sorted({span for instance in instances for span in instance.spans})
     places = {span: place for place, span in enumerate(spans)}
-    return spans, [[places[unit.span] for unit in instance.units] for instance in instances]
+    return spans, [[places[span] for span in instance.spans] for instance in instances]
 
 
 def join(instances: Sequence[Instance], results: Sequence[Weights]) -> Attribution:
@@ -98,7 +100,7 @@ def _evidence(instances: Sequence[Instance], results: Sequence[Weights]) -> Evid
         for name, value in result.evidence.items():
             found.setdefault(name, []).append((value, instance.share))
     evidence = {name: _combined(name, *zip(*pairs, strict=True)) for name, pairs in found.items()}
-    tokens = sum(span is not None for instance in instances for span in instance.window.spans)
+    tokens = sum(len(own.window.spans) - own.window.spans.count(None) for own in instances)
     evidence["unknown_share"] = sum(instance.window.unknown for instance in instances) / tokens
     if len(instances) > 1:
         evidence["chunks"] = len(instances)

@@ -12,7 +12,8 @@ from mkdocs_attention.analyses.scores import finite
 from mkdocs_attention.core.results.outcomes import Evidence
 from mkdocs_attention.core.targets import OutputTarget, Target
 from mkdocs_attention.core.text.units import Grouping, Unit, group_tokens
-from mkdocs_attention.models.base import Floats, Window
+from mkdocs_attention.core.text.words import Span
+from mkdocs_attention.models.base import Floats, Window, WordWindow
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,21 @@ class Instance:
     share: float = 1
     """How much of the text's verdict is this window's."""
 
+    @property
+    def _words(self) -> Sequence[Span] | None:
+        """The tokens' spans, where each token is a unit."""
+        window = self.window
+        return window.words if isinstance(window, WordWindow) and self.unit == "word" else None
+
+    @property
+    def spans(self) -> Sequence[Span]:
+        """Those of `units`."""
+        return self._words or [unit.span for unit in self.units]
+
     @cached_property
     def units(self) -> Sequence[Unit]:
+        if words := self._words:
+            return [Unit(span, (token,)) for token, span in enumerate(words)]
         # Segment by segment, or a sentence would reach over the unread end of the first.
         passage, spans = self.window.passage, self.window.spans
         boundary = len(passage.text) if passage.pair_at is None else passage.pair_at
@@ -79,6 +93,8 @@ class Instance:
 
     def from_tokens(self, weights: Floats, **evidence: Unpack[Evidence]) -> Weights:
         """Sum the tokens' weights into units, and report the share that is on special tokens."""
+        if self._words:
+            return Weights(weights.astype(float), evidence)
         owners = self.window.owners(self.units)
         sums = np.apply_along_axis(
             lambda row: np.bincount(owners, row, len(self.units) + 1), -1, weights

@@ -11,9 +11,9 @@ from mkdocs_attention.core.targets import Focus, Target
 from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.units import Grouping
 from mkdocs_attention.core.text.words import Span, count_words, find_words
-from mkdocs_attention.models.base import Model, Window
+from mkdocs_attention.models.base import Model, Window, WordWindow
 
-PASSAGES_AT_ONCE = 64
+PASSAGES_AT_ONCE = 128
 """Enough to fill batches, and few enough to bound memory on a large corpus."""
 MOST_CHUNKS = 2_000
 
@@ -54,7 +54,7 @@ def read(model: Model, passage: Passage, window: str, focus: Focus | None = None
         if len(chunks := [first, *islice(rest, MOST_CHUNKS)]) > MOST_CHUNKS:
             raise SafeError(f"A text is read in at most {MOST_CHUNKS:,} chunks. Divide it.")
         return Reading(chunks, cut_short=False)
-    return Reading([first], cut_short=any(rest))
+    return Reading([first], cut_short=first.goes_on if isinstance(first, WordWindow) else any(rest))
 
 
 def instances_of(model: Model, request: Request, job: Job) -> list[Instance]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -13,6 +12,8 @@ from mkdocs_attention.core.errors import AttentionError, SafeError, prefixing
 
 if TYPE_CHECKING:
     from mkdocs_attention.models.base import Model
+
+_FLOATS = msgspec.json.Decoder(list[float])
 
 
 class Answer(NamedTuple):
@@ -59,9 +60,17 @@ def about_document(id: str) -> AbstractContextManager[None]:
 
 def _rounded(value: Any, digits: int) -> Any:
     if isinstance(value, float):
-        if not isfinite(value):
-            raise SafeError("The model gave NaN or infinity for this text.")
-        return float(f"{value:.{digits}g}")
+        return _rounded([value], digits)[0]
     if isinstance(value, dict):
         return {name: _rounded(value[name], digits) for name in sorted(value)}
-    return [_rounded(item, digits) for item in value] if isinstance(value, list | tuple) else value
+    if not isinstance(value, list | tuple):
+        return value
+    types = set(map(type, value))
+    if types == {int}:
+        return list(value)
+    if not all(issubclass(own, float) for own in types):
+        return [_rounded(item, digits) for item in value]
+    written = ",".join([f"%.{digits}g"] * len(value)) % tuple(value)
+    if "n" in written:  # nan or inf
+        raise SafeError("The model gave NaN or infinity for this text.")
+    return _FLOATS.decode(f"[{written}]")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +65,22 @@ class Window:
             for token in unit.tokens:
                 owners[token] = index
         return np.array(owners, dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class WordWindow(Window):
+    """Its tokens are consecutive words, as `find_words` finds them, so none need be grouped."""
+
+    goes_on: bool = False
+    """Whether the passage has more words after them."""
+
+    @property
+    def words(self) -> Sequence[Span]:
+        return cast("Sequence[Span]", self.spans)
+
+    @property
+    def extent(self) -> Span:
+        return self.words[0][0], self.words[-1][1]
 
 
 def is_sink(states: Floats) -> bool:

@@ -11,7 +11,9 @@ from safetensors.torch import load_file, save_file
 from scipy.special import softmax
 from torch import nn
 
+from mkdocs_attention.analyses.instance import Instance
 from mkdocs_attention.core.errors import AttentionError
+from mkdocs_attention.core.iterators import batched
 from mkdocs_attention.core.results.model_info import Card, ModelInfo
 from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.words import find_words
@@ -89,7 +91,7 @@ def test_windows_cover_every_word_once(model, text):
 
 def test_words_are_folded_and_rare_numbers_share_an_entry(model):
     typed = window(model, "DON’T Cafe\u0301 34-year-old 19 zzz")
-    assert typed.ids == [*window(model, "don't café 00-year-old 19").ids, UNKNOWN]
+    assert typed.ids == (*window(model, "don't café 00-year-old 19").ids, UNKNOWN)
     assert typed.unknown == 1
 
 
@@ -147,3 +149,18 @@ def test_loading_imports_no_training_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "torch" in loaded
     assert not {"sklearn", "scipy", "transformers"} & set(loaded)
+
+
+PIECES = [*"a1 .,'-:)(<3@#\n_é\u0301\u200d\u0600🙂🇫这", "www.", "don't"]
+
+
+@given(text=st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_its_windows_hold_the_words_that_grouping_would_find(model, text):
+    passage, words = Passage(text), list(find_words(text))
+    windows = list(model.windows(passage))
+    assert [list(own.spans) for own in windows] == list(batched(words, model.max_words))
+    assert [own.goes_on for own in windows] == [own is not windows[-1] for own in windows]
+    for own in windows:
+        plain = Window(passage, own.spans, own.ids)
+        assert own.extent == plain.extent
+        assert Instance(own, "word", None).units == Instance(plain, "word", None).units

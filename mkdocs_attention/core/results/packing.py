@@ -4,7 +4,8 @@ import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
+from operator import index, sub
 
 from msgspec import Struct, field
 
@@ -31,7 +32,8 @@ def resolve_index(key: str, index: int, count: int) -> int:
 
 
 def pack_spans(spans: Iterable[Span]) -> list[int]:
-    return [int(after - before) for before, after in pairwise(chain([0], *spans))]
+    edges = [0, *chain.from_iterable(spans)]
+    return list(map(index, map(sub, edges[1:], edges)))
 
 
 def unpack_spans(steps: Sequence[int]) -> list[Span]:

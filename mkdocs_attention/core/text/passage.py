@@ -5,12 +5,18 @@ from dataclasses import dataclass
 
 LONGEST_TEXT = 2_000_000
 _LINE_END = re.compile(r"\r\n?")
-_UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
     """Line ends as LF, and U+FFFD for the few code points that no page can hold."""
-    return _UNWRITABLE.sub("\ufffd", _LINE_END.sub("\n", text))
+    if "\r" in text:
+        text = _LINE_END.sub("\n", text)
+    try:
+        text.encode()  # Many times quicker than a search.
+    except UnicodeEncodeError:
+        text = _SURROGATE.sub("\ufffd", text)
+    return text.replace("\0", "\ufffd")
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ _INNER_SPACE = re.compile(r"(?<=\S)\s+(?=\S)")
 
 def find_words(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
     """Words, numbers, addresses, emoji and emoticons. Punctuation lies between them."""
-    return (match.span() for match in compiled(_WORD).finditer(text, start, end))
+    # Letting other threads run at each word would cost a fifth of the time.
+    return (own.span() for own in compiled(_WORD).finditer(text, start, end, concurrent=False))
 
 
 def count_words(text: str, start: int = 0) -> int:

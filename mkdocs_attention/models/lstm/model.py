@@ -1,7 +1,8 @@
 """The LSTM behind the model interface."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -10,8 +11,8 @@ import torch
 from torch import Tensor
 
 from mkdocs_attention.core.text.passage import Passage
-from mkdocs_attention.core.text.words import find_words
-from mkdocs_attention.models.base import Floats, Integers, Window
+from mkdocs_attention.core.text.words import Span, find_words
+from mkdocs_attention.models.base import Floats, Integers, Window, WordWindow
 from mkdocs_attention.models.capabilities import (
     Attends,
     HasGradients,
@@ -25,6 +26,8 @@ from mkdocs_attention.models.lstm.network import pad
 from mkdocs_attention.models.lstm.relevance import linearised_logits
 from mkdocs_attention.models.lstm.vocabulary import PADDING, UNKNOWN
 from mkdocs_attention.models.neural import NeuralModel
+
+RECENT_TEXTS = 128
 
 
 class LSTMModel(NeuralModel, Attends, HasGradients, HasRelevance, HasStates, HasNeurons, Pools):
@@ -41,28 +44,29 @@ class LSTMModel(NeuralModel, Attends, HasGradients, HasRelevance, HasStates, Has
             self.network.train()
         self.vocabulary = checkpoint.vocabulary
         self.max_words = checkpoint.max_words
+        # A batch's attention is asked for just after its predictions, and one reading gives both.
+        self._first_window = lru_cache(RECENT_TEXTS)(lambda own: next(self._windows(own, 0), None))
+        self._recent_pass = lru_cache(1)(self._pass)
         if not self.info.has_attention:
             self.called, self.lacks = "an LSTM that was trained without attention", [Attends]
 
     def windows(self, passage: Passage) -> Iterator[Window]:
-        words = find_words(passage.text)
-        while spans := list(islice(words, self.max_words)):
-            ids = [self.vocabulary.id_of(passage.text[start:end]) for start, end in spans]
-            yield Window(passage, spans, ids, ids.count(UNKNOWN))
+        if first := self._first_window(passage):
+            yield first
+            if first.goes_on:
+                yield from self._windows(passage, self.max_words)
+
+    def logits(self, windows: Sequence[Window]) -> Floats:
+        if not (windows and self.info.has_attention):
+            return super().logits(windows)
+        return np.array([logits for logits, _ in self._read(windows)], dtype=float)
 
     def classify(self, rows: Sequence[Integers], precision: str) -> Tensor:
         logits: Tensor = self.network(*self._pad(rows))
         return logits
 
     def attention(self, windows: Sequence[Window]) -> Iterator[Floats]:
-        rows = [self.encode(window) for window in windows]
-
-        def weigh(part: slice) -> Floats:
-            return self.network.weights(*self._states(rows[part])).cpu().numpy()
-
-        batches = self.in_batches([max(map(len, rows), default=0)] * len(rows), weigh)
-        for row, weights in zip(rows, chain(*batches), strict=True):
-            yield weights[None, None, : len(row)]
+        return (weights[None, None].copy() for _, weights in self._read(windows))
 
     def embed(self, window: Window) -> tuple[Tensor, Tensor]:
         table = self.network.embedding.weight
@@ -88,6 +92,27 @@ class LSTMModel(NeuralModel, Attends, HasGradients, HasRelevance, HasStates, Has
 
     def pooled(self, window: Window) -> Floats:
         return self.network.pool(*self._states([self.encode(window)]))[0].cpu().numpy()
+
+    def _windows(self, passage: Passage, skipped: int) -> Iterator[WordWindow]:
+        text, size, id_of = passage.text, self.max_words, self.vocabulary.id_of
+        words, ahead = islice(find_words(text), skipped, None), list[Span]()
+        while found := [*ahead, *islice(words, size + 1 - len(ahead))]:
+            spans, ahead = tuple(found[:size]), found[size:]
+            ids = tuple([id_of(text[start:end]) for start, end in spans])
+            yield WordWindow(passage, spans, ids, ids.count(UNKNOWN), goes_on=bool(ahead))
+
+    def _read(self, windows: Sequence[Window]) -> list[tuple[Floats, Floats]]:
+        """Each one's logits, and its attention [token]."""
+        return self._recent_pass(tuple(tuple(window.ids) for window in windows))
+
+    def _pass(self, rows: Sequence[Sequence[int]]) -> list[tuple[Floats, Floats]]:
+        def attend(batch: Sequence[Integers]) -> Iterator[tuple[Floats, Floats]]:
+            logits, weights = (
+                own.cpu().numpy() for own in self.network.attend(*self._states(batch))
+            )
+            return ((logits[at], weights[at, : len(row)]) for at, row in enumerate(batch))
+
+        return self.longest_first([np.array(row, dtype=np.int64) for row in rows], attend)
 
     def _states(self, rows: Sequence[Integers]) -> tuple[Tensor, Tensor]:
         ids, lengths = self._pad(rows)

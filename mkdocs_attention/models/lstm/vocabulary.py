@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mkdocs_attention.core.text.words import fold
 
 PADDING = 0
 UNKNOWN = 1
 RESERVED = 2
+REMEMBERED_WORDS = 2**15
 _DIGIT = re.compile(r"\d")
 
 
@@ -22,10 +24,11 @@ class Vocabulary:
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
         self._ids = {word: index for index, word in enumerate(words, RESERVED)}
+        self.id_of = lru_cache(REMEMBERED_WORDS)(self._id_of)
 
     def __len__(self) -> int:
         return RESERVED + len(self.words)
 
-    def id_of(self, word: str) -> int:
+    def _id_of(self, word: str) -> int:
         folded = fold(word)
         return self._ids.get(folded) or self._ids.get(mask_digits(folded), UNKNOWN)
