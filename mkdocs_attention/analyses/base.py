@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from mkdocs_attention.core.iterators import in_bursts
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.results.model_info import ModelInfo
 from mkdocs_attention.core.targets import Aim, Target
@@ -13,6 +14,8 @@ from mkdocs_attention.core.text.units import Grouping
 
 if TYPE_CHECKING:
     from mkdocs_attention.models.base import Model
+
+BURST_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,14 @@ class Analysis:
         """What must be known of a document before its job can be stated."""
         return None
 
+    def reads_basis(self, request: Request, info: ModelInfo) -> bool:
+        """Whether `job` needs more of a case than its text."""
+        return True
+
+    def superseded(self, request: Request) -> Request | None:
+        """An earlier release's form of the request. Its results serve for want of the model."""
+        return None
+
     def job(self, request: Request, basis: Case, info: ModelInfo) -> Job:
         return Job(basis.passage)
 
@@ -92,4 +103,7 @@ class Analysis:
 
     def run(self, model: "Model", request: Request, jobs: Sequence[Job]) -> Iterator[Any]:
         module = import_module(f"{__package__}.{self.module}")
-        yield from model.computing(module.run(model, request, jobs))
+        # Setting the model up takes longer than some results do. A costly one is never held back.
+        bursts = in_bursts(module.run(model, request, jobs), 0 if self.costly else BURST_SECONDS)
+        for burst in model.computing(bursts):
+            yield from burst

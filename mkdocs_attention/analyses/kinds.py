@@ -51,8 +51,11 @@ class Method(Analysis):
     def basis(self, request: Request, info: ModelInfo) -> Request:
         return predicting(request, info)
 
+    def reads_basis(self, request: Request, info: ModelInfo) -> bool:
+        return self.signed or task_for(info, request.aim).focused
+
     def job(self, request: Request, basis: Case, info: ModelInfo) -> Job:
-        is_aimed = self.signed or task_for(info, request.aim).focused
+        is_aimed = self.reads_basis(request, info)
         return Job(basis.passage, target_for(request, basis, info) if is_aimed else None)
 
     def key(self, request: Request, job: Job, precision: str | None) -> tuple[object, ...]:

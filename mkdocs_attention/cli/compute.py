@@ -1,5 +1,6 @@
 """`compute`: fill the store, so that a build needs no model."""
 
+import gc
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -80,7 +81,9 @@ def _compute(site: Site, scheduler: str | None) -> None:
 def _fill(site: Site, executor: Executor) -> int:
     """The number of blocks."""
     store, engine, blocks = site.project.store, site.project.engine, 0
-    store.must_write, engine.executor = True, executor
+    store.must_write, engine.executor, usual = True, executor, gc.get_threshold()
+    # A batch's spans are many objects and no cycles. Searching them would take a tenth of the time.
+    gc.set_threshold(100_000)
     try:
         with closing(executor), site.drawing_by(plan):
             for source in site.sources():
@@ -88,4 +91,5 @@ def _fill(site: Site, executor: Executor) -> int:
                 blocks += sum(len(page.placed) for page in site.draw(source))
     finally:
         store.must_write, engine.executor, engine.page = False, Executor(), ""
+        gc.set_threshold(*usual)
     return blocks

@@ -53,6 +53,9 @@ class _Passing(Store):
         if kind == "models":
             self._unsaved[self._use(kind, key)] = value
 
+    def _packing(self, kind: str, work: object) -> None:
+        pass
+
 
 @click.command()
 @click.argument("file")

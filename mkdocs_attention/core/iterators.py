@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import islice
+from time import monotonic
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,6 +14,18 @@ def batched(items: Iterable[T], size: int | None) -> Iterator[list[T]]:
     rest = iter(items)
     while batch := list(islice(rest, size)):
         yield batch
+
+
+def in_bursts(items: Iterable[T], seconds: float) -> Iterator[list[T]]:
+    """As many at a time as are made in so long, and one more."""
+    burst, until = [], monotonic() + seconds
+    for item in items:
+        burst.append(item)
+        if monotonic() >= until:
+            yield burst
+            burst, until = [], monotonic() + seconds
+    if burst:
+        yield burst
 
 
 def each_made_in(

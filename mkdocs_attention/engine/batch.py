@@ -24,7 +24,10 @@ That counted each chunk alike, however short. See also `Analysis.improved`.
 
 
 class Batch:
-    """An entry of the store is one document's result; or all of theirs, in a joint analysis."""
+    """An entry of the store is one document's result; or all of theirs, in a joint analysis.
+
+    Unless it `reads` them, it only sees that the store has them, and gives no `findings`.
+    """
 
     def __init__(
         self,
@@ -32,14 +35,24 @@ class Batch:
         request: Request,
         documents: Sequence[Finding],
         on_result: Callable[[], object],
+        *,
+        reads: bool = True,
     ) -> None:
         self.handle, self.request, self.documents = handle, request, documents
-        self._analysis, self._on_result = request.analysis, on_result
+        self._analysis, self._on_result, self._reads = request.analysis, on_result, reads
         is_better = self._analysis.improved and handle.is_beyond_bert
         self._supersedes = is_better or request.window == "chunks"
         self._jobs = [self._job(finding.case) for finding in documents]
+        asked = request.asked_precision
+        # A result in either precision satisfies `auto`, so a store serves any machine.
+        self._precisions = ("float32", "bfloat16") if asked == "auto" else (asked,)
         entries = range(1 if self._analysis.joint else len(documents))
-        self._values = [self._find(entry, self._key) for entry in entries]
+        self._values: list[Any] = [None for _ in entries]
+        self._tried: list[dict[str | None, str]] = [{} for _ in entries]
+        """Each entry's own key, by precision."""
+        self.keys = ["" for _ in entries]
+        """Where each result was found or put."""
+        self._fill(self._own_key)
         if self._analysis.improved:  # The files that would tell its family may be absent.
             self._fill(self._superseding_key)
 
@@ -58,14 +71,22 @@ class Batch:
         stored = answer.value
         if self._analysis.is_sealed(stored):
             stored = seal(stored, self._jobs[entry].passage.text)
-        self.handle.store.put(self._analysis.kind, self._key(entry, used), stored)
+        self.keys[entry] = self._own_key(entry, used)
+        self.handle.store.put(self._analysis.kind, self.keys[entry], stored)
         self._values[entry] = answer.value
         self._on_result()
 
     def do_without_model(self, absent: AttentionError) -> None:
         self._fill(self._unrevised_key)
-        if self.missing:
+        if not (missing := self.missing):
+            return
+        if not (request := self._analysis.superseded(self.request)) or request == self.request:
             raise absent
+        documents = [self.documents[entry] for entry in missing]
+        older = Batch(self.handle, request, documents, self._on_result, reads=self._reads)
+        older.do_without_model(absent)
+        for entry, key, value in zip(missing, older.keys, older._values, strict=True):
+            self.keys[entry], self._values[entry] = key, value
 
     def findings(self) -> Iterator[Finding]:
         """Fresh results are decoded as stored ones are, so that every build agrees."""
@@ -78,8 +99,14 @@ class Batch:
             yield Finding(document, analysis.case(self.request, job, basis, result, info), result)
 
     def _fill(self, key: Callable[[int, str | None], str]) -> None:
-        for entry in self.missing:
-            self._values[entry] = self._find(entry, key)
+        store = self.handle.store
+        look = store.get if self._reads else store.has
+        for precision in self._precisions:
+            for entry in self.missing:
+                if value := look(self._analysis.kind, name := key(entry, precision)):
+                    if isinstance(value, str):
+                        value = unseal(value, self._jobs[entry].passage.text)
+                    self.keys[entry], self._values[entry] = name, value
 
     def _job(self, case: Case) -> Job:
         if len(case.text) > LONGEST_TEXT:
@@ -87,13 +114,10 @@ class Batch:
                 raise SafeError(f"A text holds at most {LONGEST_TEXT:,} characters.")
         return self._analysis.job(self.request, case, self.handle.info)
 
-    def _find(self, entry: int, key: Callable[[int, str | None], str]) -> Any:
-        asked = self.request.asked_precision
-        # A result in either precision satisfies `auto`, so a store serves any machine.
-        precisions = ("float32", "bfloat16") if asked == "auto" else (asked,)
-        found = (self.handle.store.get(self._analysis.kind, key(entry, p)) for p in precisions)
-        value = next(filter(None, found), None)
-        return unseal(value, self._jobs[entry].passage.text) if isinstance(value, str) else value
+    def _own_key(self, entry: int, precision: str | None) -> str:
+        if precision not in (tried := self._tried[entry]):
+            tried[precision] = self._key(entry, precision)
+        return tried[precision]
 
     def _key(self, entry: int, precision: str | None) -> str:
         if self._supersedes:

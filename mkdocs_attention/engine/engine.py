@@ -1,7 +1,11 @@
 """Answers a request for many documents, a batch at a time, in memory that they do not set."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 
 from mkdocs_attention.analyses.base import Request
 from mkdocs_attention.analyses.kinds import Method
@@ -27,17 +31,34 @@ class Engine:
     def findings(
         self, handle: ModelHandle, request: Request, documents: Iterable[Finding], count: int
     ) -> Iterator[Finding]:
+        for batch in self._watched(handle, request, documents, count, reads=True):
+            yield from batch.findings()
+
+    def fetch(
+        self, handle: ModelHandle, request: Request, documents: Iterable[Finding], count: int
+    ) -> None:
+        """Has the results computed and stored, and reads none that it need not."""
+        deque(self._watched(handle, request, documents, count, reads=False), maxlen=0)
+
+    def _watched(
+        self,
+        handle: ModelHandle,
+        request: Request,
+        documents: Iterable[Finding],
+        count: int,
+        *,
+        reads: bool,
+    ) -> Iterator[Batch]:
+        batches = partial(self._batches, handle, request, documents, count > BATCH, reads)
         if not (self.page or count > BATCH):
-            for batch in self._batches(handle, request, documents, lambda: None):
-                yield from batch.findings()
+            yield from batches(lambda: None)
             return
         from mkdocs_attention.analyses.progress import JobBar, muted
 
         done, what = 0, ", ".join(filter(None, [self.page, request.analysis.name]))
         with JobBar(what, count) as bar:
-            batches = self._batches(handle, request, documents, bar.update)
-            for batch in each_made_in(muted, batches):
-                yield from batch.findings()
+            for batch in each_made_in(muted, batches(bar.update)):
+                yield batch
                 done += len(batch.documents)
                 bar.reach(done)
 
@@ -46,14 +67,24 @@ class Engine:
         handle: ModelHandle,
         request: Request,
         documents: Iterable[Finding],
+        is_bulk: bool,
+        reads: bool,
         on_result: Callable[[], object],
     ) -> Iterator[Batch]:
         """Each with all its results, after those of whatever the request rests on."""
-        if basis := request.analysis.basis(request, handle.info):
-            earlier = self._batches(handle, basis, documents, lambda: None)
-            documents = (finding for batch in earlier for finding in batch.findings())
-        groups = batched(documents, None if request.analysis.joint else BATCH)
-        return self.executor.complete(Batch(handle, request, group, on_result) for group in groups)
+        analysis, store = request.analysis, handle.store
+        if basis := analysis.basis(request, handle.info):
+            is_read = reads or analysis.reads_basis(request, handle.info)
+            earlier = self._batches(handle, basis, documents, is_bulk, is_read, lambda: None)
+            documents = chain.from_iterable(
+                batch.findings() if is_read else batch.documents for batch in earlier
+            )
+        groups = batched(documents, None if analysis.joint else BATCH)
+        batches = (Batch(handle, request, group, on_result, reads=reads) for group in groups)
+        with store.in_bulk(analysis.kind) if is_bulk and not analysis.joint else nullcontext():
+            for batch in self.executor.complete(batches):
+                store.queue(analysis.kind, batch.keys)
+                yield batch
 
 
 class ModelExplainer(Explainer):
@@ -73,13 +104,16 @@ class ModelExplainer(Explainer):
     def findings(
         self, request: Request, documents: Iterable[Document], count: int
     ) -> Iterator[Finding]:
-        if not request.analysis.module:
-            raise SafeError(
-                f"'{request.analysis.name}' draws weights from a .jsonl file.", key="model"
-            )
+        _check_computed(request)
         return self._engine.findings(self.handle, request, map(self._unread, documents), count)
 
-    def _unread(self, document: Document) -> Finding:
+    def fetch(self, request: Request, documents: Iterable[Document], count: int) -> None:
+        _check_computed(request)
+        # No key holds a document's split, which takes long to tell.
+        unread = (self._unread(document, with_split=False) for document in documents)
+        self._engine.fetch(self.handle, request, unread, count)
+
+    def _unread(self, document: Document, *, with_split: bool = True) -> Finding:
         info, read = self.info, self.as_read(document)
         case = Case(
             id=document.id,
@@ -90,9 +124,14 @@ class ModelExplainer(Explainer):
             multi_label=info.multi_label,
             threshold=info.threshold,
             positive=info.positive,
-            split=self._own.of(read),
+            split=self._own.of(read) if with_split else "",
             task=info.task,
             prompt=info.prompt,
             answers=info.answers,
         )
         return Finding(document, case, None)
+
+
+def _check_computed(request: Request) -> None:
+    if not request.analysis.module:
+        raise SafeError(f"'{request.analysis.name}' draws weights from a .jsonl file.", key="model")

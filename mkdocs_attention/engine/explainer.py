@@ -1,6 +1,7 @@
 """What a block asks of a model, or of a file that stands in for one."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -37,6 +38,10 @@ class Explainer(ABC):
         self, request: Request, documents: Iterable[Document], count: int
     ) -> Iterator[Finding]:
         """In the documents' order, of which there are `count`."""
+
+    def fetch(self, request: Request, documents: Iterable[Document], count: int) -> None:
+        """Has all that `findings` would give computed and stored."""
+        deque(self.findings(request, documents, count), maxlen=0)
 
     def as_read(self, document: Document) -> Document:
         """A model that was trained without titles is given none. The header still shows them."""

@@ -11,7 +11,7 @@ from mkdocs_attention.idioms import prompted
 from mkdocs_attention.idioms.base import Chosen, Fact, Scope, View
 from mkdocs_attention.idioms.limits import check_limits
 from mkdocs_attention.idioms.per_document import DocumentViews
-from mkdocs_attention.idioms.subject import COMPARABLE_WEIGHTS, Need, Subject
+from mkdocs_attention.idioms.subject import CASES, COMPARABLE_WEIGHTS, Need, Subject
 
 
 def compose(
@@ -78,7 +78,8 @@ def _needs(subject: Subject, idioms: Sequence[Chosen]) -> list[Need]:
         found += [COMPARABLE_WEIGHTS] if in_text else idiom.needs(options)
     if subject.leader is None:
         found = [replace(need, comparable=False) for need in found]
-    return list(dict.fromkeys(found))
+    # Weights bring their predictions with them, and may share a pass of the model.
+    return sorted(dict.fromkeys(found), key=lambda need: need == CASES)
 
 
 def _block(

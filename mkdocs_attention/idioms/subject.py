@@ -1,10 +1,11 @@
 """What a figure is about. It gives idioms the results that they need."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import compress, product
 from types import MappingProxyType
 from typing import Any, NamedTuple, cast
@@ -149,10 +150,13 @@ class Subject(ABC):
     def fetch(self, need: Need) -> None:
         """Have it computed and stored for every series and target, and keep none of it."""
         for series, target in product(self.series, self.targets) if self.count else ():
-            is_led = need.comparable and not need.edit
-            found = self.comparable if is_led else partial(self.findings, need)
-            for _ in found(series, target):
-                pass
+            if need.comparable and not need.edit:
+                deque(self.comparable(series, target), maxlen=0)
+            else:
+                self._fetch(need, series, target)
+
+    def _fetch(self, need: Need, series: Series, target: str | None) -> None:
+        deque(self.findings(need, series, target), maxlen=0)
 
     def cases(self, model: str, target: str | None = None) -> Iterator[Case]:
         """Of next tokens, they hold the probability of every target in the block."""

@@ -1,11 +1,13 @@
 """Where a block's documents come from: a corpus, an imported file, or the block itself."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from mkdocs_attention.core.errors import AttentionError, listing, unknown
 from mkdocs_attention.core.results.explanation import Case
+from mkdocs_attention.core.results.model_info import ModelInfo
+from mkdocs_attention.core.tasks import RANKING
 from mkdocs_attention.core.text.edits import Edit
 from mkdocs_attention.core.text.passage import clean
 from mkdocs_attention.corpus.corpus import Corpus
@@ -41,6 +43,24 @@ class Collection:
 
     def require(self, role: str) -> None:
         """Raises if a corpus has no column that can be told to play the role."""
+
+    def with_labels_checked(
+        self, documents: Iterable[Document], info: ModelInfo
+    ) -> Iterator[Document]:
+        """Raises as `describe` would, for a caller that has no need of cases."""
+        blank = Case(
+            text="",
+            probabilities=dict.fromkeys(info.labels, 0.0),
+            multi_label=info.multi_label,
+            task=info.task,
+            score=0.0 if info.task == RANKING else None,
+        )
+        seen = set()
+        for document in documents:
+            if document.labels not in seen:
+                seen.add(document.labels)
+                self.describe(blank, document)
+            yield document
 
     def describe(self, case: AnyCase, document: Document) -> AnyCase:
         """Add what the corpus knows to what the model said."""

@@ -127,6 +127,15 @@ class BlockSubject(Subject):
             self._kept[asked] = list(found)
         return iter(self._kept[asked])
 
+    def _fetch(self, need: Need, series: Series, target: str | None) -> None:
+        explainer = self.explainers[series.model]
+        if self.count <= BATCH or isinstance(explainer, ImportedExplainer):
+            super()._fetch(need, series, target)
+        else:
+            documents = (self._given(explainer, id, need.edit) for id in self.ids)
+            checked = self.collection.with_labels_checked(documents, explainer.info)
+            explainer.fetch(self._request(need, series, target), checked, self.count)
+
     def read(self, need: Need, series: Series, versions: Sequence[Version]) -> Iterator[Case]:
         if need == CASES or not isinstance(self.explainers[series.model], ImportedExplainer):
             return self._read(need, series, versions)

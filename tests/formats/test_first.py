@@ -47,12 +47,12 @@ def test_every_entry_of_the_store():
         assert value == json.loads(path.read_bytes())["value"]
 
 
-@pytest.mark.parametrize("format", ["1", "2"])
+@pytest.mark.parametrize("format", ["1", "2", "3"])
 def test_the_store_draws_its_figures_without_the_weights(tmp_path, format):
     """Raising the revision of a method or probe rightly retires its results. Then take the block
     that uses it out of the fixture's page, and leave the store as it is."""
     shutil.copytree(
-        FIRST, tmp_path / "site", ignore=shutil.ignore_patterns("*.safetensors", "store")
+        FIRST, tmp_path / "site", ignore=shutil.ignore_patterns("*.safetensors", "store", "sampled")
     )
     shutil.copytree(FIRST.with_name(format) / "store", tmp_path / "site/store")
     site = open_site(tmp_path / "site/settings.yml")

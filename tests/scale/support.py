@@ -59,8 +59,9 @@ def explained(site):
     return [event for _, event in log(site) if event != "loaded"]
 
 
-def stored(site, pattern="*.json"):
-    return {p.relative_to(site.store): p.read_bytes() for p in site.store.rglob(pattern)}
+def stored(site):
+    files = (path for path in site.store.rglob("*") if path.is_file())
+    return {path.relative_to(site.store): path.read_bytes() for path in files}
 
 
 def start_compute(site, *arguments):

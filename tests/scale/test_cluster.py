@@ -70,7 +70,8 @@ def test_a_worker_killed_midway_changes_no_result(site, scheduler):
     assert set(loads.values()) == {1} and len(loads) == 3 and victim in loads
     assert {event for pid, event in log(site) if int(pid) == process.pid} == {"loaded"}
     remote = stored(site)
-    assert f"{len(remote)} new results" in said
+    loose = sum(path.suffix == ".json" for path in remote)
+    assert f"{2 * 260 + loose} new results" in said
     done = len(explained(site))
     assert "0 new results" in site.command("compute", "--scheduler", scheduler).stdout
     assert len(explained(site)) == done

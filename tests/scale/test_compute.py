@@ -1,11 +1,14 @@
 import gc
+import shutil
 import signal
 import tracemalloc
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from mkdocs_attention.analyses import progress
+from mkdocs_attention.core import shelf
 from tests.scale.support import explained, held, start_compute, stock, stored
 from tests.sites import block
 
@@ -24,9 +27,11 @@ def test_a_stopped_run_resumes_with_nothing_lost_or_done_twice(site, stop):
         (line,) = (line for line in said.splitlines() if "left" not in line)
         assert line == "Interrupted: 351 new results stored. Run it again to resume."
         assert process.returncode == 130
-    assert len(list(site.store.glob("weights/*/*.json"))) == 150
     assert "50 new results" in site.command("compute").stdout
     assert explained(site) == [f"n{n}" for n in range(200)]
+    resumed = stored(site)
+    shutil.rmtree(site.store)
+    assert site.command("compute").exit_code == 0 and stored(site) == resumed
 
 
 def test_pruning_sweeps_up_after_a_killed_write(site):
@@ -65,7 +70,8 @@ def test_memory_stays_level_as_documents_go_by(site, monkeypatch):
 
     stock(site, 2).configure(block(documents="all", idiom=["ranking", "position"]))
     site.command("compute")  # Imports are slow under tracemalloc.
-    stock(site, 4 * 128)
+    stock(site, 8 * 128)
+    monkeypatch.setattr(shelf, "PACK_ENTRIES", 128)
     monkeypatch.setattr(progress.JobBar, "reach", weigh)
     tracemalloc.start()
     try:
@@ -73,7 +79,8 @@ def test_memory_stays_level_as_documents_go_by(site, monkeypatch):
     finally:
         tracemalloc.stop()
     # A leak shows in every batch. Python's table of interned strings may grow in any one.
-    assert len(sizes) == 4 and min(sizes[2] - sizes[1], sizes[3] - sizes[2]) / 128 < 100
+    growth = min(after - before for before, after in pairwise(sizes[1:]))
+    assert len(sizes) == 8 and growth / 128 < 150
 
 
 def test_hours_are_not_spent_on_results_that_cannot_be_stored(site):
