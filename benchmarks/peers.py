@@ -108,10 +108,10 @@ def task_of(peer, name, tokens):
     return Instance(next(peer.ours.windows(passage)), "word", ClassTarget("", 1))
 
 
-def timed(work):
+def timed(work, least=1.5):
     """The result and its CPU seconds. Quick work is repeated, and its best time counts."""
     times = []
-    while sum(times) < 1.5:
+    while sum(times) < least:
         start = time.process_time()
         result = work()
         times.append(time.process_time() - start)

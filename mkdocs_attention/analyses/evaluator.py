@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mkdocs_attention.analyses.instance import Instance
 from mkdocs_attention.analyses.progress import progress
@@ -37,6 +38,12 @@ def check_size(instance: Instance, samples: int) -> None:
         )
 
 
+def row_names(keep: Flags) -> NDArray[np.void]:
+    """Each row as one value, which sorts and hashes."""
+    packed = np.ascontiguousarray(np.packbits(keep, axis=1))
+    return packed.view(f"V{packed.shape[1]}").ravel()
+
+
 def scores_keeping(
     model: Model, instance: Instance, keep: Flags, precision: str = "float32"
 ) -> Floats:
@@ -46,9 +53,7 @@ def scores_keeping(
     """
     classifier = require(model, Predicts)
     keep = np.pad(keep, [(0, 0), (0, len(instance.units) - keep.shape[1])], constant_values=True)
-    packed = np.ascontiguousarray(np.packbits(keep, axis=1))
-    names = packed.view(f"V{packed.shape[1]}").ravel()
-    _, distinct, copies = np.unique(names, return_index=True, return_inverse=True)
+    _, distinct, copies = np.unique(row_names(keep), return_index=True, return_inverse=True)
     # Similar lengths go together, so that models which pad waste little.
     order = np.argsort(keep[distinct].sum(axis=1), kind="stable")
     scores = np.empty((len(distinct), len(instance.parts)) if instance.parts else len(distinct))

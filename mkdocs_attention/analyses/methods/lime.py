@@ -1,77 +1,69 @@
 """LIME (Ribeiro, Singh and Guestrin, 2016): a linear model fitted to shortened copies of a text.
 
-The samples' distribution, the kernel and the penalty are those of the authors' library.
+The weights tend to those of a long run of the authors' library, which draws every size of copy
+alike and weighs it by its nearness to the whole.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import ridge_regression
 
-from mkdocs_attention.analyses.evaluator import as_weights, check_size, players, scores_keeping
 from mkdocs_attention.analyses.instance import Instance, Weights
-from mkdocs_attention.analyses.methods.surrogate import check_fits, stability, subsets
-from mkdocs_attention.analyses.precision import checked_scores
-from mkdocs_attention.analyses.registry import SamplingOptions, nominal_samples
-from mkdocs_attention.analyses.scores import bounded
-from mkdocs_attention.core.results.outcomes import Evidence
-from mkdocs_attention.models.base import Flags, Floats, Model
+from mkdocs_attention.analyses.registry import SamplingOptions
+from mkdocs_attention.analyses.sampling.regression import Fit
+from mkdocs_attention.analyses.sampling.running import Sampling
+from mkdocs_attention.analyses.sampling.settling import Observed, Surrogate
+from mkdocs_attention.analyses.sampling.subsets import shares
+from mkdocs_attention.models.base import Floats, Model
 
 KERNEL_WIDTH = 0.25
-PENALTY = 1.0
+WHOLE_SHARE = 1 / 5000
+"""The whole text is one of the library's samples, by default."""
 
 
 def weigh(
     model: Model, instances: Sequence[Instance], options: SamplingOptions
 ) -> Iterator[Weights]:
-    budget = nominal_samples(options)
     for instance in instances:
-        check_size(instance, budget)
-        check_fits(instance, budget)
-        counts = players(instance)
-        keep = draw(counts[-1], budget, options.seed)
-        whole = scores_keeping(model, instance, keep[:1])
-        others, precision, _ = checked_scores(model, instance, keep[1:], options.precision)
-        scores = bounded(np.concatenate([whole, others])).reshape(len(keep), -1)
-        fits = [explain(keep[:, :n], own) for n, own in zip(counts, scores.T, strict=True)]
-        yield Weights(
-            as_weights(instance, [weights for weights, _ in fits]),
-            {
-                "baseline": "removal",
-                "precision": precision,
-                "samples": len(keep),
-                "log_odds": float(scores[0].sum()),
-                "fit": min(quality["fit"] for _, quality in fits),
-                "stability": min(quality["stability"] for _, quality in fits),
-            },
-        )
+        sampling = Sampling(model, instance, options, LIME)
+        lines = (_line(estimate.observed, estimate.fit) for estimate in sampling.estimates)
+        yield sampling.weights({"fit": min(line.explained for line in lines)})
 
 
-def draw(count: int, samples: int, seed: int) -> Flags:
-    """The whole text, then copies whose lengths are spread evenly from none to all but one unit."""
-    random = np.random.default_rng(seed)
-    sizes = ((np.arange(samples - 1) + random.random()) * count / (samples - 1)).astype(np.int64)
-    return subsets(np.append(count, sizes), count, random)
+def _nearness(count: int) -> Floats:
+    """By size."""
+    distance = 1 - np.sqrt(np.linspace(0, 1, count + 1))
+    return np.exp(-((distance / KERNEL_WIDTH) ** 2) / 2)
 
 
-def explain(keep: Flags, scores: Floats) -> tuple[Floats, Evidence]:
-    distance = 1 - np.sqrt(keep.mean(axis=1))
-    nearness = np.exp(-((distance / KERNEL_WIDTH) ** 2) / 2)
-    if keep.shape[1] == 1:
-        # One word makes two texts, and the penalty would only shrink their exact difference.
-        return scores[:1] - scores[keep.argmin()], {"fit": 1.0, "stability": 1.0}
-    weights, explained = _fit(keep, scores, nearness)
-    steadiness = stability(lambda half: _fit(keep[half], scores[half], nearness[half])[0])
-    return weights, {"fit": explained, "stability": steadiness}
+def _mass(count: int) -> Floats:
+    """A size counts in a regression by how much its copies differ from one another."""
+    kept = np.linspace(0, 1, count + 1)
+    return _nearness(count) * kept * (1 - kept)
 
 
-def _fit(keep: Flags, scores: Floats, nearness: Floats) -> tuple[Floats, float]:
-    """Weighted ridge regression with an intercept, and its R²."""
-    scale, shares = np.sqrt(nearness), nearness / nearness.sum()
-    # Counted from the first, so that a model which ignores the text gives exact zeros.
-    changes = scores - scores[0]
-    inputs = (keep - shares @ keep) * scale[:, None]
-    outputs = (changes - shares @ changes) * scale
-    weights = ridge_regression(inputs, outputs, PENALTY, check_input=False)
-    misses, spread = outputs - inputs @ weights, outputs @ outputs
-    return weights, float(1 - misses @ misses / spread) if spread else 1.0
+class _Line(NamedTuple):
+    level: float
+    explained: float
+    """The weighted R²."""
+
+
+def _line(observed: Observed, fit: Fit) -> _Line:
+    """The rest of the linear model: what the number of units kept does to the score."""
+    count, nearness = observed.players, _nearness(observed.players)
+    drawn = np.bincount(observed.sizes, minlength=count + 1)
+    inner = shares(drawn, np.pad(nearness[1:-1], 1))[observed.sizes]
+    weights = np.append(inner, [nearness[0], count * WHOLE_SHARE])
+    weights /= weights.sum()
+    sizes = np.append(observed.sizes, [0, count])
+    scores = np.append(observed.scores, [observed.empty, observed.whole]) - observed.whole
+    sizes, scores = sizes - weights @ sizes, scores - weights @ scores
+    sums, effects = np.pad([fit.sums, fit.gain[observed.sizes] * fit.sums], [(0, 0), (0, 2)])
+    level = (weights * sizes) @ (scores - effects) / (weights @ sizes**2)
+    misses = scores - level * sizes - sums
+    spread, missed = weights @ scores**2, weights @ (misses - weights @ misses) ** 2
+    return _Line(float(level), max(float(1 - missed / spread), 0) if spread else 1.0)
+
+
+LIME = Surrogate(_mass, lambda observed, fit: _line(observed, fit).level)

@@ -1,0 +1,185 @@
+"""Time to r = 0.97 for LIME and SHAP, beside lime, shap and shapiq: CPU seconds on one thread.
+
+    python -m benchmarks.sampling --shapiq PYTHON
+    python -m benchmarks.sampling --model lstm --tokens 150
+
+PYTHON is an interpreter of 3.12 or later that has shapiq, xgboost and lightgbm.
+
+r is the correlation with a long run of plain weighted least squares, less that run's own noise,
+which its two halves show. We run with `samples: auto`, so we stop when we judge it right. A peer
+is given the very budget at which it reaches r = 0.97, averaged over the seeds. Its model runs in
+float32 on token ids, in batches sorted by length. A time with * is extrapolated: a budget past
+--most-tokens from the fall of error with samples, and passes past --timed-tokens from an even
+share of them. The first run takes about two hours, nearly all for DistilBERT; its scores are
+kept in .cache/, and a later run takes about five minutes.
+"""
+
+import argparse
+import os
+from functools import partial
+from typing import NamedTuple
+
+os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+import numpy as np
+
+from benchmarks import samplers
+from benchmarks.games import Game
+from benchmarks.peers import DistilBert, Lstm, run_ours, task_of, timed
+from mkdocs_attention.analyses.evaluator import scores_keeping
+from mkdocs_attention.analyses.methods.lime import LIME
+from mkdocs_attention.analyses.methods.shap import SHAPLEY
+from mkdocs_attention.analyses.registry import MOST_AUTO_SAMPLES
+from mkdocs_attention.analyses.sampling.settling import SETTLED, Noise, Sampler
+
+ALLOWED = SETTLED**-2 - 1
+BLOCK = 2000
+BLOCKS = {"lstm": {20: 20, 150: 40, 512: 60}, "distilbert": {20: 16, 150: 12, 512: 10}}
+SEEDS = {"lstm": {20: 10, 150: 5, 512: 2}, "distilbert": {20: 5, 150: 1, 512: 1}}
+SHAPIQ = ["RegressionMSR", "ProxySHAP", "OddSHAP", "LeverageSHAP", "KernelSHAP", "SVARM"]
+
+
+class Reference:
+    """Two independent halves, with no shrinkage, whose sizes suit both methods."""
+
+    def __init__(self, game, blocks):
+        self.kept = np.arange(1, game.count) / game.count
+        self.density = (self.kept + 0.03) ** -0.9 / ((self.kept + 0.03) ** -0.9).sum()
+        drawn = [self._block(game, seed) for seed in range(blocks)]
+        parts = (zip(*drawn[start::2], strict=True) for start in (0, 1))
+        self.halves = [(np.vstack(keep), np.concatenate(scores)) for keep, scores in parts]
+
+    def _block(self, game, seed):
+        random = np.random.default_rng([seed, 1])
+        sizes = 1 + random.choice(game.count - 1, BLOCK, p=self.density)
+        keep = random.permuted(np.arange(game.count) < sizes[:, None], axis=1)
+        return keep, game(keep)
+
+    def judge(self, method):
+        """A function from weights to their squared error, as a share of the truth's variance."""
+        first, second = (self._slopes(method, *half) for half in self.halves)
+        agreement = np.corrcoef(first, second)[0, 1]
+        reliability = 2 * agreement / (1 + agreement)
+        return lambda weights: reliability / np.corrcoef(weights, first + second)[0, 1] ** 2 - 1
+
+    def _slopes(self, method, keep, scores):
+        """Slopes that fall with the size, so each row's weight makes up for that."""
+        sizes, kept = keep.sum(axis=1) - 1, self.kept
+        nearness = np.exp(-((1 - np.sqrt(kept)) ** 2) / 0.125)
+        kernel = nearness if method == "lime" else 1 / (kept * (1 - kept))
+        gain = (kept + 0.05) ** -0.7
+        weights = (kernel / self.density / gain)[sizes]
+        trend = np.vander(np.sqrt(kept), 5)[sizes]
+        inputs = np.hstack([(keep - kept[sizes, None]) * gain[sizes, None], trend])
+        weighted = inputs.T * weights
+        return np.linalg.lstsq(weighted @ inputs, weighted @ scores, rcond=1e-12)[0][:-5]
+
+
+class Result(NamedTuple):
+    samples: int
+    error: float
+    seconds: float
+    is_extrapolated: bool
+
+
+def passes(game, score, arguments):
+    """The time of those that the game was last asked for, and whether it is extrapolated."""
+    keep = np.vstack(game.asked)
+    most = arguments.timed_tokens if isinstance(game.peer, DistilBert) else 10**9
+    times = [game.seconds(score, keep, most)]
+    while sum(times) < 0.5:
+        times.append(game.seconds(score, keep, most))
+    return min(times), keep.sum() > most
+
+
+def ours(game, method, judge, seeds, arguments):
+    if isinstance(game.peer, Lstm) or game.count < 50:
+        run = partial(run_ours, game.peer, game.instance, method, precision="float32")
+        runs = [timed(partial(run, seed=seed), 0.3) for seed in seeds]
+        rows = [(own.evidence["samples"], judge(own.weights), time) for own, time in runs]
+        return Result(*np.mean(rows, axis=0), False)
+
+    @samplers.own_time
+    def settle(score, count, budget, seed):
+        ends = score(np.array([[True], [False]]).repeat(count, axis=1))[:, None]
+        surrogate = LIME if method == "lime" else SHAPLEY
+        sampler = Sampler(lambda keep: score(keep)[:, None], ends, [count], surrogate, seed)
+        sampler.run(budget, lambda: Noise.of(sampler.estimates).excess)
+        return sampler.estimates[0].weights
+
+    game.asked.clear()
+    weights, own = settle(game, game.count, MOST_AUTO_SAMPLES, seeds[0])
+    score = partial(scores_keeping, game.peer.ours, game.instance)
+    seconds, is_cut = passes(game, score, arguments)
+    return Result(sum(map(len, game.asked)), judge(weights), own + seconds, is_cut)
+
+
+def theirs(game, name, sampler, judge, seeds, arguments):
+    count = game.count
+    most = 2 * arguments.most_tokens // len(game.ids) if isinstance(game.peer, DistilBert) else 10**5
+    budget = 6 * count + 50 if 24 * count < most else most
+    # Least squares needs so many rows before error falls as 1/rows. That flatters the others.
+    spent = {"lime": count, "permutation": 0}.get(name, 2 * count)
+    for _ in range(5):
+        runs = []
+        for seed in seeds:
+            game.asked.clear()
+            runs.append(sampler(game, count, budget, seed))
+        error = np.mean([judge(weights) for weights, _ in runs])
+        used = sum(map(len, game.asked))
+        needed = max(spent + (used - spent) * error / ALLOWED, 2 * count + 2)
+        if 0.75 < needed / used < 1.33 or (needed > used and budget == most):
+            break
+        # On a coarse scale, so that a later run finds the same scores in the cache.
+        budget = min(int(1.25 ** round(np.log(needed) / np.log(1.25))), most)
+    seconds, is_cut = passes(game, lambda keep: game.peer.score(game.rows(keep), True), arguments)
+    own = min(own for _, own in runs)
+    return Result(needed, ALLOWED, (own + seconds) * needed / used, is_cut or needed > 1.33 * used)
+
+
+def show(cells, result, lead=""):
+    seconds = f"{result.seconds:.3g}{'*' if result.is_extrapolated else ''}"
+    cells = [*cells, f"{result.samples:,.0f}", f"{(1 + result.error) ** -0.5:.3f}", seconds, lead]
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def race(peer, model, tokens, arguments):
+    game, seeds = Game(peer, task_of(peer, model, tokens)), range(SEEDS[model][tokens])
+    reference = Reference(game, BLOCKS[model][tokens])
+    rivals = {"kernel": samplers.kernel, "permutation": samplers.permutation}
+    for name in arguments.estimators if arguments.shapiq else []:
+        rivals[name] = partial(samplers.shapiq, arguments.shapiq, name)
+    for method, others in {"shap": rivals, "lime": {"lime": samplers.lime}}.items():
+        judge = reference.judge(method)
+        own = ours(game, method, judge, seeds, arguments)
+        show([model, tokens, method, "ours"], own)
+        for name, sampler in others.items():
+            # Imports and compiling are not what is measured.
+            sampler(lambda keep: keep @ np.arange(12.0), 12, 100, 0)
+            found = theirs(game, name, sampler, judge, seeds, arguments)
+            show([model, tokens, method, name], found, f"{found.seconds / own.seconds:.1f}×")
+
+
+def main():
+    models = {"lstm": Lstm, "distilbert": DistilBert}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    lengths = [20, 150, 512]
+    parser.add_argument("--model", nargs="+", choices=models, default=models)
+    parser.add_argument("--tokens", nargs="+", type=int, choices=lengths, default=lengths)
+    parser.add_argument("--shapiq", metavar="PYTHON")
+    parser.add_argument("--estimators", nargs="+", choices=SHAPIQ, default=SHAPIQ[:2])
+    parser.add_argument("--most-tokens", type=int, default=1_000_000)
+    parser.add_argument("--timed-tokens", type=int, default=6_000)
+    arguments = parser.parse_args()
+    print("| Model | Tokens | Method | Estimator | Samples | r | Seconds | Our lead |")
+    print("|---" * 8 + "|")
+    for model in arguments.model:
+        peer = models[model]()
+        for tokens in arguments.tokens:
+            race(peer, model, tokens, arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,138 @@
+"""Samples one window of a text with a model, within the limits, and reports how well it went."""
+
+import numpy as np
+
+from mkdocs_attention.analyses.evaluator import (
+    MOST_CELLS,
+    as_weights,
+    check_size,
+    players,
+    scores_keeping,
+)
+from mkdocs_attention.analyses.instance import Instance, Weights
+from mkdocs_attention.analyses.precision import checked_scores
+from mkdocs_attention.analyses.registry import (
+    MOST_AUTO_SAMPLES,
+    NOMINAL_SAMPLES,
+    SamplingOptions,
+    nominal_samples,
+)
+from mkdocs_attention.analyses.sampling.settling import (
+    SETTLED,
+    Estimate,
+    Noise,
+    Sampler,
+    Surrogate,
+)
+from mkdocs_attention.analyses.weights import MOST_SAMPLES_OF_TEXT
+from mkdocs_attention.core.errors import SafeError
+from mkdocs_attention.core.results.outcomes import Evidence
+from mkdocs_attention.models.base import Flags, Floats, Model
+
+MOST_FITTED = 500_000_000
+
+
+class Sampling:
+    def __init__(
+        self, model: Model, instance: Instance, options: SamplingOptions, surrogate: Surrogate
+    ) -> None:
+        self.model, self.instance, self.options = model, instance, options
+        self.surrogate, self._precision = surrogate, options.precision
+        self._samplers: list[Sampler] = []
+        nominal = nominal_samples(options)
+        check_size(instance, nominal)
+        _check_fits(instance, nominal)
+        counts = players(instance)
+        whole_and_empty = np.array([[True], [False]]).repeat(counts[-1], axis=1)
+        self._ends = scores_keeping(model, instance, whole_and_empty).reshape(2, -1)
+        # The first words of an output may have few enough players to be exact, and the last not.
+        few = sum(count < nominal.bit_length() for count in counts)
+        if few:
+            self._sampler(slice(few), is_exact=True).draw(2 ** counts[few - 1])
+        if few < len(counts):
+            self._sample(self._sampler(slice(few, None), is_exact=False))
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        """For each part."""
+        return [estimate for sampler in self._samplers for estimate in sampler.estimates]
+
+    @property
+    def baseline_log_odds(self) -> float:
+        return sum(float(estimate.observed.empty) for estimate in self.estimates)
+
+    def weights(self, evidence: Evidence) -> Weights:
+        estimates, noise = self.estimates, self._noise()
+        variances = as_weights(self.instance, [own.fit.variances for own in estimates])
+        if self.instance.parts:
+            variances = np.vstack([variances, self._variance_of_sum()])
+        evidence |= {
+            "baseline": "removal",
+            "precision": self._precision,
+            "samples": 2 + sum(sampler.samples - 2 for sampler in self._samplers),
+            "log_odds": sum(float(estimate.observed.whole) for estimate in estimates),
+            "stability": noise.stability,
+        }
+        if self.options.samples == "auto" and noise.stability < SETTLED**2:
+            evidence["unsettled"] = 1
+        weights = as_weights(self.instance, [estimate.weights for estimate in estimates])
+        return Weights(weights, evidence, errors=np.sqrt(variances))
+
+    def _sampler(self, parts: slice, *, is_exact: bool) -> Sampler:
+        asked = self.options.precision
+        # Rounding would be an exact value's only error.
+        self._precision = "float32" if is_exact and asked == "auto" else asked
+
+        def score(keep: Flags) -> Floats:
+            # Only the first round is checked, and the others follow it.
+            scores, self._precision, _ = checked_scores(
+                self.model, self.instance, keep, self._precision
+            )
+            return scores.reshape(len(keep), -1)[:, parts]
+
+        counts, seed = players(self.instance)[parts], self.options.seed
+        self._samplers.append(Sampler(score, self._ends[:, parts], counts, self.surrogate, seed))
+        return self._samplers[-1]
+
+    def _sample(self, sampler: Sampler) -> None:
+        instance = self.instance
+        tokens = sum(len(unit.tokens) for unit in instance.units)
+        # An output is scored whatever is removed. A prompt is mostly read once for all the rows.
+        overhead = instance.window.written * len(instance.units) / tokens
+        if isinstance(self.options.samples, int):
+            sampler.run(self.options.samples, lambda: np.inf, overhead)
+        else:
+            sampler.run(_bound(instance), lambda: self._noise().excess, overhead)
+
+    def _variance_of_sum(self) -> Floats:
+        variances = self._samplers[-1].variance_of_sum()
+        return np.pad(variances, (0, len(self.instance.units) - len(variances)))
+
+    def _noise(self) -> Noise:
+        """For an output, the worse of its words' weights together and of the whole's."""
+        estimates = self.estimates
+        noise = Noise.of(estimates)
+        if not self.instance.parts:
+            return noise
+        read = estimates[0].observed.players
+        whole = np.sum([own.weights[:read] for own in estimates], axis=0)
+        return Noise(*map(max, noise, Noise.among([whole], [self._variance_of_sum()[:read]])))
+
+
+def _bound(instance: Instance) -> int:
+    """The most that `auto` draws: what every limit allows."""
+    units, parts = len(instance.units), len(instance.parts) or 1
+    of_text = int(MOST_SAMPLES_OF_TEXT * instance.share)
+    most = min(MOST_AUTO_SAMPLES, MOST_CELLS // units, MOST_FITTED // (units * parts), of_text)
+    return max(most, NOMINAL_SAMPLES)
+
+
+def _check_fits(instance: Instance, samples: int) -> None:
+    """Each unit of a written output has a regression of its own."""
+    if samples * len(instance.units) * len(instance.parts) > MOST_FITTED:
+        raise SafeError(
+            f"{samples:,} samples of {len(instance.units):,} units are too many to fit "
+            f"for each of {len(instance.parts):,} in the output: the product may be "
+            f"{MOST_FITTED:,}. Lower 'samples', or use 'unit: sentence'.",
+            key="samples",
+        )

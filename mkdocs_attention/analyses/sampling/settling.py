@@ -1,0 +1,174 @@
+"""Draws subsets in rounds until the estimates settle, spending most where it gains most.
+
+A *part* is one score of a subset, such as that of one word of an output. It depends on some first
+units alone, its *players*. Most targets have one part, and every unit plays.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mkdocs_attention.analyses.evaluator import row_names
+from mkdocs_attention.analyses.sampling.regression import Fit, curves, fit
+from mkdocs_attention.analyses.sampling.subsets import Subsets
+from mkdocs_attention.analyses.scores import bounded
+from mkdocs_attention.models.base import Flags, Floats, Integers
+
+SETTLED = 0.97
+"""The correlation that weights must have with those of an endless run."""
+MARGIN = 2.5
+"""Standard deviations by which one run's error may exceed the expected, and still be settled."""
+LEAST_GROWTH, MOST_GROWTH = 1.15, 2.5
+PASS_IN_UNITS = 4
+"""What a pass costs beside the units that it reads."""
+
+
+class Observed(NamedTuple):
+    """One part's distinct subsets, other than the empty and the whole."""
+
+    players: int
+    whole: float
+    empty: float
+    sizes: Integers
+    scores: Floats
+
+
+class Surrogate(NamedTuple):
+    """What tells LIME from SHAP."""
+
+    mass: Callable[[int], Floats]
+    """For so many players, by size: how much the effects at that size count."""
+    level: Callable[[Observed, Fit], float]
+    """The mean of the weights."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    observed: Observed
+    fit: Fit
+    weights: Floats
+    rows: Integers
+    """Where its subsets stand among all that were drawn."""
+
+
+class Sampler:
+    def __init__(
+        self,
+        score: Callable[[Flags], Floats],
+        ends: Floats,
+        players: Sequence[int],
+        surrogate: Surrogate,
+        seed: int,
+    ) -> None:
+        """`score` gives [subset, part]; `ends` are that for the whole text and the empty one."""
+        self._score, self._players, self._surrogate = score, players, surrogate
+        self._count = players[-1]
+        self._subsets, self._scores = Subsets(self._count, seed), ends
+        self._keep = np.empty((0, self._count), dtype=bool)
+        self.estimates: list[Estimate] = []
+        self.existing = 2 ** min(self._count, 62)
+
+    @property
+    def samples(self) -> int:
+        return len(self._scores)
+
+    def run(self, most: int, excess: Callable[[], float], overhead: float = 0) -> None:
+        """Until `excess`, the error over what is allowed, is at most 1, or `most` are drawn.
+
+        `overhead` is what every pass reads, such as a prompt, in units.
+        """
+        most, wanted = min(most, self.existing), 2 * self._count + 64
+        while True:
+            # Past half of the subsets, exact values are worth the rest.
+            self.draw(most if 2 * wanted > self.existing else min(wanted, most), overhead)
+            if self.samples >= most or (over := excess()) <= 1:
+                return
+            wanted = int(self.samples * np.clip(1.05 * over**0.9, LEAST_GROWTH, MOST_GROWTH))
+
+    def draw(self, total: int, overhead: float = 0) -> None:
+        if total > self.samples:
+            fresh = self._subsets.draw(total - 2, self._density(overhead))
+            self._keep = np.vstack([self._keep, fresh])
+            self._scores = np.vstack([self._scores, self._score(fresh)])
+        earlier = [estimate.fit for estimate in self.estimates] or [None] * len(self._players)
+        parts = zip(self._players, bounded(self._scores).T, earlier, strict=True)
+        self.estimates = [self._estimate(*part) for part in parts]
+
+    def variance_of_sum(self) -> Floats:
+        """[unit]: of the parts' weights added up. Their errors come from the same subsets."""
+        pulls, apart, variances = np.zeros(len(self._keep)), 0.0, np.zeros(self._count)
+        for estimate in self.estimates:
+            pulls[estimate.rows] += estimate.fit.pulls
+            apart += estimate.fit.pulls @ estimate.fit.pulls
+            variances[: estimate.observed.players] += estimate.fit.variances
+        return variances * (pulls @ pulls / apart if apart else 1)
+
+    def _estimate(self, count: int, scores: Floats, earlier: Fit | None) -> Estimate:
+        keep = self._keep[:, :count]
+        rows = np.unique(row_names(keep), return_index=True)[1]
+        sizes = keep[rows].sum(axis=1)
+        rows, sizes = rows[sizes % count > 0], sizes[sizes % count > 0]
+        observed = Observed(count, scores[0], scores[1], sizes, scores[2:][rows])
+        if len(rows) > 1:
+            found = fit(keep[rows], observed.scores, self._mass(count), earlier)
+        else:  # One player needs no subsets. Of more, nothing is known.
+            unknown, none = np.full(count, np.ptp(scores) ** 2 * (count > 1)), np.zeros(len(rows))
+            found = Fit(
+                np.zeros(count), unknown, none, none, none, *map(np.ones, (count + 1, count))
+            )
+        return Estimate(
+            observed, found, found.slopes + self._surrogate.level(observed, found), rows
+        )
+
+    def _mass(self, count: int) -> Floats:
+        mass = np.pad(self._surrogate.mass(count)[1:-1], 1)
+        return np.asarray(mass / mass.sum())
+
+    def _density(self, overhead: float) -> Floats:
+        """Neyman's allocation: more of the sizes that are noisy, and of those that are cheap."""
+        sizes = np.arange(self._count + 1)
+        kept = sizes / self._count
+        noise = (kept + 0.03) ** -0.5  # Until it is measured: short texts vary most.
+        misses = np.zeros(len(self._keep))
+        for estimate in self.estimates:
+            misses[estimate.rows] += estimate.fit.misses**2
+        if misses.any():
+            basis = curves(self._count)
+            near = basis[self._keep.sum(axis=1)]
+            noise = np.sqrt(basis @ (misses @ near / np.maximum(near.sum(axis=0), 1e-9)))
+            noise += noise.mean() / 10
+        cost = sizes + overhead + PASS_IN_UNITS
+        spread = np.maximum(kept * (1 - kept), 1e-9)
+        return np.asarray(self._mass(self._count) * noise / np.sqrt(spread * cost))
+
+
+class Noise(NamedTuple):
+    """Some weights' squared error, as a share of their variance."""
+
+    expected: float
+    most: float
+
+    @classmethod
+    def of(cls, estimates: Sequence[Estimate]) -> "Noise":
+        return cls.among([own.weights for own in estimates], [own.fit.variances for own in estimates])
+
+    @classmethod
+    def among(cls, weights: Sequence[Floats], variances: Sequence[Floats]) -> "Noise":
+        errors = np.concatenate(variances)
+        if not errors.any():
+            return cls(0, 0)
+        # Weights that are all alike have no order to settle, so only their size counts.
+        signal = sum(max(own.var() * len(own), own @ own / 100) for own in weights) + 1e-300
+        error = float(errors.sum())
+        return cls(error / signal, (error + MARGIN * np.sqrt(2 * errors @ errors)) / signal)
+
+    @property
+    def stability(self) -> float:
+        """The correlation to expect between two seeds: the square of that with an endless run."""
+        return 1 / (1 + self.expected)
+
+    @property
+    def excess(self) -> float:
+        return self.most / (SETTLED**-2 - 1)
