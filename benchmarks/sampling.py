@@ -101,10 +101,9 @@ def ours(game, method, judge, seeds, arguments):
 
     @samplers.own_time
     def settle(score, count, budget, seed):
-        ends = score(np.array([[True], [False]]).repeat(count, axis=1))[:, None]
         surrogate = LIME if method == "lime" else SHAPLEY
-        sampler = Sampler(lambda keep: score(keep)[:, None], ends, [count], surrogate, seed)
-        sampler.run(budget, lambda: Noise.of(sampler.estimates).excess)
+        sampler = Sampler(lambda keep: score(keep)[:, None], [count], surrogate, seed)
+        sampler.settle(budget, lambda: Noise.of(sampler.estimates))
         return sampler.estimates[0].weights
 
     game.asked.clear()
@@ -116,7 +115,9 @@ def ours(game, method, judge, seeds, arguments):
 
 def theirs(game, name, sampler, judge, seeds, arguments):
     count = game.count
-    most = 2 * arguments.most_tokens // len(game.ids) if isinstance(game.peer, DistilBert) else 10**5
+    most = (
+        2 * arguments.most_tokens // len(game.ids) if isinstance(game.peer, DistilBert) else 10**5
+    )
     budget = 6 * count + 50 if 24 * count < most else most
     # Least squares needs so many rows before error falls as 1/rows. That flatters the others.
     spent = {"lime": count, "permutation": 0}.get(name, 2 * count)

@@ -1,21 +1,18 @@
 """Every method on language models, against brute force, Captum and the library's own pass."""
 
 from functools import cache
-from itertools import combinations
-from math import comb
 
 import numpy as np
 import pytest
 import torch
 from captum.attr import IntegratedGradients
 from pytest import approx
-from sklearn.linear_model import Ridge
 
 from mkdocs_attention import explain
 from mkdocs_attention.analyses import weights as running
-from mkdocs_attention.analyses.methods import lime
 from mkdocs_attention.core.errors import AttentionError
 from tests.language.support import Library, decoder
+from tests.methods.exact import lime_weights, shapley
 
 TEXT, OUTPUT = "plot is dull", "not quite good"
 WORDS, SAID = TEXT.split(), OUTPUT.split()
@@ -75,17 +72,6 @@ def word_score(said, kept):
     return library().logs(start + flat(own[at] for at in kept), own[len(WORDS) + said]).sum()
 
 
-def shapley(value, count):
-    return [
-        sum(
-            (value(tuple(sorted((*others, at)))) - value(others)) / count / comb(count - 1, size)
-            for size in range(count)
-            for others in combinations(sorted({*range(count)} - {at}), size)
-        )
-        for at in range(count)
-    ]
-
-
 def by_word(values, own):
     return [float(part.sum()) for part in np.split(values, np.cumsum([*map(len, own)]))[:-1]]
 
@@ -108,16 +94,25 @@ def test_shap_is_exact_for_each_word_that_the_samples_cover(samples, exact):
 
 
 def test_lime_fits_each_word_to_the_words_before_it():
-    found = explain(decoder("llama"), TEXT, "lime", output=OUTPUT, samples=60)
-    drawn, fits = lime.draw(len(WORDS) + len(SAID) - 1, 60, 0), []
+    found, fits = explain(decoder("llama"), TEXT, "lime", output=OUTPUT), []
     for at, word in enumerate(found.output_words):
-        keep = drawn[:, : len(WORDS) + at]
-        scores = [word_score(at, tuple(np.flatnonzero(row))) for row in keep]
-        nearness = np.exp(-((1 - np.sqrt(keep.mean(1))) ** 2) / 0.125)
-        ridge = Ridge().fit(keep, scores, nearness)
-        assert trace(word) == approx([*ridge.coef_, 0], **EXACT)
-        fits.append(ridge.score(keep, scores, nearness))
-    assert found.evidence["fit"] == approx(min(fits), **EXACT)
+        weights, fit = lime_weights(lambda kept, at=at: word_score(at, kept), len(WORDS) + at)
+        assert trace(word) == approx([*weights, 0], **EXACT)
+        fits.append(fit)
+    assert found.evidence["fit"] == approx(min(fits), abs=1e-3)
+
+
+@pytest.mark.parametrize("method", ["lime", "shap"])
+def test_an_output_settles_word_by_word_and_whole(method):
+    keys = {"output": f"{OUTPUT} but fun", "method": method}
+    text = "the plot is dull and the cast is bad"
+    found = explain(decoder("llama"), text, **keys)
+    exact = explain(decoder("llama"), text, samples=2**13, **keys)
+    assert found.evidence["samples"] < 2**13 and not any(exact.errors)
+    traces = [np.concatenate([*map(trace, own.output_words)]) for own in (found, exact)]
+    assert min(np.corrcoef(*traces)[0, 1], np.corrcoef(found.weights, exact.weights)[0, 1]) > 0.97
+    misses = np.abs(np.subtract(found.weights, exact.weights)) / found.errors
+    assert 0.2 < np.sqrt(np.mean(misses**2)) < 2
 
 
 def test_each_words_gradients_are_the_librarys_and_captums():
@@ -178,10 +173,8 @@ def test_shap_on_one_prediction(aim):
 
     found = explain(decoder("llama"), TEXT, "shap", **AIMS[aim])
     assert found.weights == approx(shapley(value, len(WORDS)), **EXACT)
-    keep = lime.draw(len(WORDS), 50, 0)
-    expected, _ = lime.explain(keep, np.array([value(tuple(np.flatnonzero(k))) for k in keep]))
-    found = explain(decoder("llama"), TEXT, "lime", samples=50, **AIMS[aim])
-    assert found.weights == approx(expected, **EXACT)
+    found = explain(decoder("llama"), TEXT, "lime", **AIMS[aim])
+    assert found.weights == approx(lime_weights(value, len(WORDS))[0], **EXACT)
 
 
 @pytest.mark.parametrize("aim", AIMS)

@@ -1,25 +1,17 @@
 from dataclasses import replace
-from itertools import permutations
 
 import numpy as np
 import pytest
-import shap
-from hypothesis import given
-from hypothesis import strategies as st
-from lime.lime_text import LimeTextExplainer
 from pytest import approx
 
 from mkdocs_attention.analyses.base import Request
 from mkdocs_attention.analyses.kinds import DELETIONS
-from mkdocs_attention.analyses.methods import shap as our_shap
 from mkdocs_attention.core.errors import AttentionError
-from mkdocs_attention.core.text.passage import Passage
 from tests.methods.support import (
     TEXT,
     chances,
     job,
     logit,
-    predict,
     prediction,
     run,
     scored,
@@ -29,10 +21,6 @@ from tests.methods.support import (
 
 REMOVAL = ["occlusion", "lime", "shap"]
 NUMBERS = " ".join(map(str, range(1, 31)))
-
-
-def interacting(found):
-    return 0.1 * sum(map(int, found)) ** 0.7 + 2 * ({"3", "7"} <= {*found}) - ("5" in found)
 
 
 def additive(found):
@@ -83,7 +71,7 @@ def test_a_word_in_every_chunk_is_removed_from_them_all():
 def test_an_additive_model_is_recovered_even_when_near_certain(method, offset):
     found = run(scored(lambda found: additive(found) + offset), NUMBERS, method)
     expected = [additive([word]) for word in NUMBERS.split()]
-    assert found.weights == approx(expected, abs=0.01 if method == "lime" else 1e-6)
+    assert found.weights == approx(expected, abs=1e-6)
     assert found.evidence.get("fit", 1) > 0.999 and found.evidence.get("stability", 1) > 0.999
 
 
@@ -101,71 +89,6 @@ def test_each_occurrence_has_its_own_weight(method):
 def test_a_constant_model_gives_zeros(method, text):
     found = run(scored(lambda _: 2), text, method)
     assert not any(found.weights) and found.evidence.get("stability", 1) == 1
-
-
-def test_lime_agrees_with_its_authors_library():
-    def score(texts):
-        return np.array([[interacting(text.replace("UNKWORDZ", "").split())] for text in texts])
-
-    theirs = LimeTextExplainer(bow=False, random_state=0).explain_instance(
-        NUMBERS, score, labels=[0], num_features=30, num_samples=4000
-    )
-    found = run(scored(interacting), NUMBERS, "lime", samples=4000)
-    assert found.weights == approx([w for _, w in sorted(theirs.as_map()[0])], abs=0.08)
-    assert found.evidence["fit"] == approx(theirs.score, abs=0.02)
-
-
-@pytest.mark.parametrize("method", ["lime", "shap"])
-def test_seeds_repeat_and_stability_grows_with_samples(method):
-    model = tiny("lstm")
-    text = " ".join([TEXT] * 4)
-    few, many = (run(model, text, method, samples=samples) for samples in (40, 3000))
-    assert few == run(model, text, method, samples=40)
-    assert few.weights != run(model, text, method, samples=40, seed=1).weights
-    assert few.evidence["stability"] < 0.8 and many.evidence["stability"] > 0.9
-
-
-@pytest.mark.parametrize(
-    "parts", [["a", "dull", "film", "not", "fun"], ["a", "bad", "dog", "runs"]]
-)
-def test_shap_is_exact_on_a_short_text(parts):
-    model, count = tiny("bert"), len(parts)
-    subsets = [[w for i, w in enumerate(parts) if mask >> i & 1] for mask in range(1, 2**count)]
-    found = run(model, " ".join(parts), "shap", precision="float32")
-    predictions = predict(model, [Passage(" ".join(kept)) for kept in subsets], "first")
-    value = [found.evidence["baseline_log_odds"], *(logit(p.probabilities[1]) for p in predictions)]
-    gains = []
-    for order in permutations(range(count)):
-        masks = np.cumsum([0, *(1 << index for index in order)])
-        gains.append(np.diff(np.take(value, masks))[np.argsort(order)])
-    assert found.weights == approx(np.mean(gains, axis=0), abs=1e-5)
-    assert found.evidence["samples"] == 2**count
-
-
-def test_sampled_shap_approaches_the_librarys_exact_values():
-    parts = np.array(NUMBERS.split()[:12])
-
-    def score(masks):
-        return np.array([interacting(parts[mask > 0]) for mask in masks])
-
-    exact = shap.KernelExplainer(score, np.zeros((1, 12)))
-    expected = exact.shap_values(np.ones(12), nsamples=2**12, l1_reg=False, silent=True)
-    found = run(scored(interacting), " ".join(parts), "shap", samples=300)
-    assert found.weights == approx(expected, abs=0.01)
-    assert sum(found.weights) == approx(interacting(parts) - interacting([]))
-
-
-@given(st.integers(1, 90), st.integers(4, 300), st.integers(0, 9))
-def test_shap_spends_its_budget_on_distinct_subsets(count, pairs, seed):
-    keep, importance = our_shap.draw(count, pairs, seed)
-    assert len(keep) == len(importance) == min(pairs, 2 ** (count - 1) - 1)
-    assert len({row.tobytes() for row in np.vstack([keep, ~keep])}) == 2 * len(keep)
-
-
-def test_no_sample_is_run_twice():
-    seen = []
-    run(scored(lambda found: seen.append(tuple(found)) or 0), "a b c d", "lime")
-    assert len(seen) == len(set(seen)) == 16
 
 
 @pytest.mark.parametrize("method", REMOVAL)

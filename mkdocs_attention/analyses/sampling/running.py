@@ -30,6 +30,7 @@ from mkdocs_attention.core.results.outcomes import Evidence
 from mkdocs_attention.models.base import Flags, Floats, Model
 
 MOST_FITTED = 500_000_000
+LEAST_VARIANCE = 1e-18
 
 
 class Sampling:
@@ -43,14 +44,16 @@ class Sampling:
         check_size(instance, nominal)
         _check_fits(instance, nominal)
         counts = players(instance)
-        whole_and_empty = np.array([[True], [False]]).repeat(counts[-1], axis=1)
-        self._ends = scores_keeping(model, instance, whole_and_empty).reshape(2, -1)
         # The first words of an output may have few enough players to be exact, and the last not.
         few = sum(count < nominal.bit_length() for count in counts)
         if few:
-            self._sampler(slice(few), is_exact=True).draw(2 ** counts[few - 1])
+            self._sampler(slice(few), is_exact=True).spend(nominal)
         if few < len(counts):
-            self._sample(self._sampler(slice(few, None), is_exact=False))
+            sampler = self._sampler(slice(few, None), is_exact=False)
+            if options.samples == "auto":
+                sampler.settle(_bound(instance), self._noise, _overhead(instance))
+            else:
+                sampler.spend(nominal)
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -63,13 +66,20 @@ class Sampling:
 
     def weights(self, evidence: Evidence) -> Weights:
         estimates, noise = self.estimates, self._noise()
-        variances = as_weights(self.instance, [own.fit.variances for own in estimates])
+        # An error of exactly 0 is for exact values, which a perfect fit to samples does not prove.
+        least = [
+            LEAST_VARIANCE * (sampler.samples < sampler.existing)
+            for sampler in self._samplers
+            for _ in sampler.estimates
+        ]
+        own = zip(estimates, least, strict=True)
+        variances = as_weights(self.instance, [each.fit.variances + low for each, low in own])
         if self.instance.parts:
             variances = np.vstack([variances, self._variance_of_sum()])
         evidence |= {
             "baseline": "removal",
             "precision": self._precision,
-            "samples": 2 + sum(sampler.samples - 2 for sampler in self._samplers),
+            "samples": sum(sampler.samples for sampler in self._samplers),
             "log_odds": sum(float(estimate.observed.whole) for estimate in estimates),
             "stability": noise.stability,
         }
@@ -88,21 +98,14 @@ class Sampling:
             scores, self._precision, _ = checked_scores(
                 self.model, self.instance, keep, self._precision
             )
+            if keep[0].all() and self._precision != "float32":
+                # The whole text's score and the empty one's are reported.
+                scores[:2] = scores_keeping(self.model, self.instance, keep[:2])
             return scores.reshape(len(keep), -1)[:, parts]
 
         counts, seed = players(self.instance)[parts], self.options.seed
-        self._samplers.append(Sampler(score, self._ends[:, parts], counts, self.surrogate, seed))
+        self._samplers.append(Sampler(score, counts, self.surrogate, seed))
         return self._samplers[-1]
-
-    def _sample(self, sampler: Sampler) -> None:
-        instance = self.instance
-        tokens = sum(len(unit.tokens) for unit in instance.units)
-        # An output is scored whatever is removed. A prompt is mostly read once for all the rows.
-        overhead = instance.window.written * len(instance.units) / tokens
-        if isinstance(self.options.samples, int):
-            sampler.run(self.options.samples, lambda: np.inf, overhead)
-        else:
-            sampler.run(_bound(instance), lambda: self._noise().excess, overhead)
 
     def _variance_of_sum(self) -> Floats:
         variances = self._samplers[-1].variance_of_sum()
@@ -117,6 +120,12 @@ class Sampling:
         read = estimates[0].observed.players
         whole = np.sum([own.weights[:read] for own in estimates], axis=0)
         return Noise(*map(max, noise, Noise.among([whole], [self._variance_of_sum()[:read]])))
+
+
+def _overhead(instance: Instance) -> float:
+    """In units. An output is scored whatever is removed, but the rows share most of a prompt."""
+    tokens = sum(len(unit.tokens) for unit in instance.units)
+    return instance.window.written * len(instance.units) / tokens
 
 
 def _bound(instance: Instance) -> int:

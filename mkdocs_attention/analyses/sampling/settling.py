@@ -57,41 +57,48 @@ class Sampler:
     def __init__(
         self,
         score: Callable[[Flags], Floats],
-        ends: Floats,
         players: Sequence[int],
         surrogate: Surrogate,
         seed: int,
     ) -> None:
-        """`score` gives [subset, part]; `ends` are that for the whole text and the empty one."""
+        """`score` gives [subset, part]. Its first rows are the whole text and the empty one."""
         self._score, self._players, self._surrogate = score, players, surrogate
         self._count = players[-1]
-        self._subsets, self._scores = Subsets(self._count, seed), ends
-        self._keep = np.empty((0, self._count), dtype=bool)
+        self._subsets, self._scores = Subsets(self._count, seed), np.empty((0, len(players)))
+        self._keep = np.array([[True], [False]]).repeat(self._count, axis=1)
         self.estimates: list[Estimate] = []
         self.existing = 2 ** min(self._count, 62)
 
     @property
     def samples(self) -> int:
-        return len(self._scores)
+        return len(self._keep)
 
-    def run(self, most: int, excess: Callable[[], float], overhead: float = 0) -> None:
-        """Until `excess`, the error over what is allowed, is at most 1, or `most` are drawn.
+    def spend(self, samples: int) -> None:
+        """So many samples, whatever their lengths."""
+        if samples >= self.existing:
+            self._draw(self.existing, np.ones(self._count + 1))
+        else:
+            self._rounds(samples, lambda: np.inf, np.ones(self._count + 1))
 
-        `overhead` is what every pass reads, such as a prompt, in units.
-        """
+    def settle(self, most: int, noise: Callable[[], "Noise"], overhead: float = 0) -> None:
+        """As few units as can be. `overhead` is what every pass reads besides, in units."""
+        cost = np.arange(self._count + 1) + overhead + PASS_IN_UNITS
+        self._rounds(most, lambda: noise().excess, cost)
+
+    def _rounds(self, most: int, excess: Callable[[], float], cost: Floats) -> None:
         most, wanted = min(most, self.existing), 2 * self._count + 64
         while True:
             # Past half of the subsets, exact values are worth the rest.
-            self.draw(most if 2 * wanted > self.existing else min(wanted, most), overhead)
+            self._draw(most if 2 * wanted > self.existing else min(wanted, most), cost)
             if self.samples >= most or (over := excess()) <= 1:
                 return
             wanted = int(self.samples * np.clip(1.05 * over**0.9, LEAST_GROWTH, MOST_GROWTH))
 
-    def draw(self, total: int, overhead: float = 0) -> None:
+    def _draw(self, total: int, cost: Floats) -> None:
         if total > self.samples:
-            fresh = self._subsets.draw(total - 2, self._density(overhead))
+            fresh = self._subsets.draw(total - 2, self._density(cost))
             self._keep = np.vstack([self._keep, fresh])
-            self._scores = np.vstack([self._scores, self._score(fresh)])
+        self._scores = np.vstack([self._scores, self._score(self._keep[len(self._scores) :])])
         earlier = [estimate.fit for estimate in self.estimates] or [None] * len(self._players)
         parts = zip(self._players, bounded(self._scores).T, earlier, strict=True)
         self.estimates = [self._estimate(*part) for part in parts]
@@ -110,7 +117,7 @@ class Sampler:
         rows = np.unique(row_names(keep), return_index=True)[1]
         sizes = keep[rows].sum(axis=1)
         rows, sizes = rows[sizes % count > 0], sizes[sizes % count > 0]
-        observed = Observed(count, scores[0], scores[1], sizes, scores[2:][rows])
+        observed = Observed(count, scores[0], scores[1], sizes, scores[rows])
         if len(rows) > 1:
             found = fit(keep[rows], observed.scores, self._mass(count), earlier)
         else:  # One player needs no subsets. Of more, nothing is known.
@@ -126,10 +133,9 @@ class Sampler:
         mass = np.pad(self._surrogate.mass(count)[1:-1], 1)
         return np.asarray(mass / mass.sum())
 
-    def _density(self, overhead: float) -> Floats:
+    def _density(self, cost: Floats) -> Floats:
         """Neyman's allocation: more of the sizes that are noisy, and of those that are cheap."""
-        sizes = np.arange(self._count + 1)
-        kept = sizes / self._count
+        kept = np.arange(self._count + 1) / self._count
         noise = (kept + 0.03) ** -0.5  # Until it is measured: short texts vary most.
         misses = np.zeros(len(self._keep))
         for estimate in self.estimates:
@@ -139,7 +145,6 @@ class Sampler:
             near = basis[self._keep.sum(axis=1)]
             noise = np.sqrt(basis @ (misses @ near / np.maximum(near.sum(axis=0), 1e-9)))
             noise += noise.mean() / 10
-        cost = sizes + overhead + PASS_IN_UNITS
         spread = np.maximum(kept * (1 - kept), 1e-9)
         return np.asarray(self._mass(self._count) * noise / np.sqrt(spread * cost))
 
@@ -152,7 +157,9 @@ class Noise(NamedTuple):
 
     @classmethod
     def of(cls, estimates: Sequence[Estimate]) -> "Noise":
-        return cls.among([own.weights for own in estimates], [own.fit.variances for own in estimates])
+        return cls.among(
+            [own.weights for own in estimates], [own.fit.variances for own in estimates]
+        )
 
     @classmethod
     def among(cls, weights: Sequence[Floats], variances: Sequence[Floats]) -> "Noise":
@@ -161,8 +168,9 @@ class Noise(NamedTuple):
             return cls(0, 0)
         # Weights that are all alike have no order to settle, so only their size counts.
         signal = sum(max(own.var() * len(own), own @ own / 100) for own in weights) + 1e-300
-        error = float(errors.sum())
-        return cls(error / signal, (error + MARGIN * np.sqrt(2 * errors @ errors)) / signal)
+        error = errors.sum()
+        most = error + MARGIN * np.sqrt(2 * errors @ errors)
+        return cls(float(error / signal), float(most / signal))
 
     @property
     def stability(self) -> float:
