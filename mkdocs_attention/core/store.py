@@ -36,6 +36,18 @@ def content_key(*parts: object) -> str:
     return sha256(_as_json(parts).encode()).hexdigest()[:32]
 
 
+def keys_from(*start: object) -> Callable[..., str]:
+    """`partial(content_key, *start)`, for one part or more. It hashes the start only once."""
+    begun = sha256(f"{_as_json(start)[:-1]}, ".encode())
+
+    def key(*rest: object) -> str:
+        whole = begun.copy()
+        whole.update(_as_json(rest)[1:].encode())
+        return whole.hexdigest()[:32]
+
+    return key
+
+
 def check_format(name: str, format: int) -> None:
     if format > FORMAT:
         raise SafeError(f"The store's {name} has format {format}: upgrade mkdocs-attention.")

@@ -1,6 +1,7 @@
 """Some documents' results: their names in the store, and those that it lacks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -9,7 +10,7 @@ from mkdocs_attention.analyses.base import Job, Request
 from mkdocs_attention.core.errors import AttentionError, SafeError
 from mkdocs_attention.core.results.explanation import Case
 from mkdocs_attention.core.sealing import seal, unseal
-from mkdocs_attention.core.store import content_key
+from mkdocs_attention.core.store import content_key, keys_from
 from mkdocs_attention.core.text.passage import LONGEST_TEXT
 from mkdocs_attention.engine.explainer import Finding
 from mkdocs_attention.engine.model_handle import ModelHandle
@@ -21,6 +22,8 @@ SUPERSEDING = 2
 
 That counted each chunk alike, however short. See also `Analysis.improved`.
 """
+_keys_of = lru_cache(BATCH)(keys_from)
+"""A text's prediction and its weights are looked up in turn."""
 
 
 class Batch:
@@ -130,7 +133,7 @@ class Batch:
     def _unrevised_key(self, entry: int, precision: str | None) -> str:
         def of(job: Job) -> str:
             own = self._analysis.key(self.request, job, precision)
-            return content_key(self.handle.fingerprint, job.passage.text, job.passage.pair_at, *own)
+            return _keys_of(self.handle.fingerprint, job.passage.text, job.passage.pair_at)(*own)
 
         if self._analysis.joint:
             return content_key(list(map(of, self._jobs)))

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from mkdocs_attention.core.keys import Integer, key
 from mkdocs_attention.core.results.explanation import Explanation
@@ -28,14 +29,11 @@ def profile(explanation: Explanation, bins: int) -> list[float]:
 
     A word that straddles two stretches is divided, so that even weights give a level profile.
     """
-    sizes = [abs(weight) for weight in explanation.weights]
-    count, total, shares = len(sizes), sum(sizes), [0.0] * bins
-    for index, size in enumerate(sizes):
-        start, end = index * bins, (index + 1) * bins
-        for stretch in range(start // count, (end - 1) // count + 1):
-            overlap = min(end, (stretch + 1) * count) - max(start, stretch * count)
-            shares[stretch] += size * overlap / bins / (total or 1)
-    return shares
+    sizes = list(map(abs, explanation.weights))
+    before = [0.0, *accumulate(sizes)]
+    edges = (divmod(stretch * len(sizes), bins) for stretch in range(bins + 1))
+    reached = [before[word] + (part and sizes[word] * part / bins) for word, part in edges]
+    return [(end - start) / (before[-1] or 1) for start, end in pairwise(reached)]
 
 
 def draw(scope: Scope[PositionOptions]) -> View:

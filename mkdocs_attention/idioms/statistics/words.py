@@ -1,9 +1,10 @@
 """Weights summarised over many documents."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 
 from mkdocs_attention.analyses.registry import find_method
 from mkdocs_attention.core.results.explanation import Explanation
@@ -29,13 +30,21 @@ class WordSummary:
     """The word's heaviest occurrence, between the words before and after it."""
 
 
+@dataclass(slots=True, eq=False)
+class _Uses:
+    means: "array[float]" = field(default_factory=lambda: array("d"))
+    """Of a word's weights in each document that has it."""
+    heaviest: float = -inf
+    example: str = ""
+
+
 @dataclass
 class WordTally:
     """Takes documents one at a time, keeping a number per word and no document."""
 
     documents: int = 0
-    _weights: dict[str, "array[float]"] = field(default_factory=dict)
-    _examples: dict[str, tuple[float, str]] = field(default_factory=dict)
+    _by_word: dict[str, _Uses] = field(default_factory=lambda: defaultdict(_Uses))
+    _by_spelling: dict[str, _Uses] = field(default_factory=dict)
 
     def add(self, explanation: Explanation) -> None:
         self.documents += 1
@@ -44,14 +53,15 @@ class WordTally:
             # Shares of one whole: any word of a short text would outweigh all of a long one's.
             even = sum(map(abs, weights)) / len(weights) or 1
             weights = [weight / even for weight in weights]
-        found: dict[str, list[float]] = {}
-        for index, word in enumerate(map(fold, explanation.words)):
-            weight = weights[index]
-            found.setdefault(word, []).append(weight)
-            if word not in self._examples or weight > self._examples[word][0]:
-                self._examples[word] = weight, _in_context(explanation, index)
-        for word, own in found.items():
-            self._weights.setdefault(word, array("d")).append(sum(own) / len(own))
+        found: dict[_Uses, list[float]] = {}
+        for index, (word, weight) in enumerate(zip(explanation.words, weights, strict=True)):
+            if (uses := self._by_spelling.get(word)) is None:
+                uses = self._by_spelling[word] = self._by_word[fold(word)]
+            if weight > uses.heaviest:
+                uses.heaviest, uses.example = weight, _in_context(explanation, index)
+            found.setdefault(uses, []).append(weight)
+        for uses, own in found.items():
+            uses.means.append(sum(own) / len(own))
 
     @property
     def usual_minimum(self) -> int:
@@ -61,9 +71,9 @@ class WordTally:
     def ranked(self, min_documents: int) -> list[WordSummary]:
         """By the median, over the documents that have the word, of its mean weight in each."""
         summaries = [
-            WordSummary(word, len(weights), *quartiles(weights), self._examples[word][1])
-            for word, weights in self._weights.items()
-            if len(weights) >= min_documents
+            WordSummary(word, len(uses.means), *quartiles(uses.means), uses.example)
+            for word, uses in self._by_word.items()
+            if len(uses.means) >= min_documents
         ]
         return sorted(summaries, key=lambda summary: (-summary.median, summary.word))
 
