@@ -36,7 +36,7 @@ class LSTMModel(NeuralModel, Attends, HasGradients, HasRelevance, HasStates, Has
     def __init__(self, checkpoint: Checkpoint, device: str = "cpu") -> None:
         super().__init__(device)
         # The network is narrow, so more tokens fit in memory and in the cache.
-        self.batch_tokens *= 2
+        self.batch_tokens *= 4
         self.info = checkpoint.info
         self.network = checkpoint.network.to(self.device).requires_grad_(False)
         if self.device.type == "cuda":
