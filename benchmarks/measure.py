@@ -16,6 +16,7 @@ from mkdocs_attention.corpus.options import DEMO
 
 CONFIG = "site_name: Benchmark\ntheme: {name: material, font: false}\n"
 SETTINGS = {"models": {"m": "demo"}, "corpora": {"c": "corpus.jsonl"}}
+BARE = "plugins: [search]\n"
 PLUGIN = f"plugins: [search, attention: {json.dumps(SETTINGS)}]\n"
 PROSE = "The figure below shows which words the model attended to, and how much.\n\n"
 
@@ -24,7 +25,8 @@ _TIMER = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+seconds, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(seconds, used.ru_maxrss / 1024, used.ru_utime + used.ru_stime)
 """
 
 os.environ["NO_MKDOCS_2_WARNING"] = "1"
@@ -36,6 +38,7 @@ compileall.compile_dir(Path(mkdocs_attention.__file__).parent, quiet=1)
 class Cost:
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"

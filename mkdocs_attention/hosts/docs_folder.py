@@ -6,10 +6,9 @@ To ask is to name one in a `!` line of `exclude_docs`, in the config, or in a pa
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from html.parser import HTMLParser
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from markdown import markdown
@@ -23,8 +22,7 @@ _EXTENSIONS = ("admonition", "pymdownx.details", "pymdownx.tabbed")
 """Enough to tell a link from code."""
 
 
-@dataclass(frozen=True)
-class Division:
+class Division(NamedTuple):
     """Private files by their names in the docs folder: those asked for, and those held back."""
 
     asked: dict[str, Path]

@@ -27,7 +27,7 @@ first, last = event_priority(inf), event_priority(-inf)
 FIGURE = re.compile(r"""<figure class=["']?attention[\s"'>]""")
 """With any quotes or none, as a plugin that parses or minifies the page may leave it."""
 _ERROR = re.compile(r"""<(?:div|span) class=["']?attention-error""")
-_NEEDS = re.compile(rf"""{FIGURE.pattern}[^<>]* data-needs=["']?((?: ?\w+\.(?:js|css))+)""")
+_NEEDS = re.compile(rf"""{FIGURE.pattern}(?:[^<>]* data-needs=["']?((?: ?\w+\.(?:js|css))+))?""")
 _PLACES = (FIGURE, re.compile("</main>"), re.compile("</body>"), re.compile(r"\Z"))
 """Where links go: within the content if they can, where instant navigation finds them too."""
 _DATA = "assets/attention"
@@ -50,9 +50,9 @@ class FigurePages(BasePlugin):  # type: ignore[type-arg]
         name = page.file.dest_uri
         if "attention-error" in html and _ERROR.search(html):
             self._needs.setdefault(name, {BASE_ASSETS[0]: None})
-        if count := len(FIGURE.findall(html)):
-            self._figures[name] = max(count, self._figures.get(name, 0))
-            needed = [*BASE_ASSETS, *" ".join(_NEEDS.findall(html)).split()]
+        if figures := _NEEDS.findall(html):
+            self._figures[name] = max(len(figures), self._figures.get(name, 0))
+            needed = [*BASE_ASSETS, *" ".join(figures).split()]
             self._needs.setdefault(name, {}).update(dict.fromkeys(needed))
 
     on_page_content = CombinedEvent(_note_figures, _prepare_print)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from copy import copy
 from functools import partial
+from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
@@ -12,6 +13,7 @@ from mkdocs_attention.hosts.mkdocs_pages import FIGURE
 
 _ERROR = re.compile(r'<(div|span) class="attention-error[ "].*?</\1>', re.DOTALL)
 _END = "</figure>"
+_HELD = f'<figure class="attention">{_END}'
 
 
 def hide_from_search(config: MkDocsConfig) -> None:
@@ -20,16 +22,39 @@ def hide_from_search(config: MkDocsConfig) -> None:
         index = getattr(plugin, "search_index", None)
         if index is not None and hasattr(index, "add_entry_from_context"):
             index.add_entry_from_context = partial(_add_prose, index.add_entry_from_context)
+    handlers = config.plugins.events["page_context"]
+    for at, handler in enumerate(handlers):
+        if handler.__module__ == "material.plugins.search.plugin":
+            handlers[at] = _sparing_figures(handler)
 
 
 def _add_prose(add: Callable[[Page], None], page: Page) -> None:
     prose = copy(page)
-    prose.content = page.content and _ERROR.sub("", _without_figures(page.content))
+    prose.content = page.content and _ERROR.sub("", "".join(_split(page.content)[::2]))
     add(prose)
 
 
-def _without_figures(html: str) -> str:
-    """A pattern would take far longer to find where a figure ends."""
-    *ended, rest = html.split(_END)
-    kept = (own[: found.start()] if (found := FIGURE.search(own)) else own + _END for own in ended)
-    return "".join(kept) + rest
+def _sparing_figures(handler: Callable[..., Any]) -> Callable[..., Any]:
+    """Material cuts whatever looks like its own attributes from a page, even in a document's text,
+    and is slow at it."""
+
+    def spared(context: Any, *, page: Page, **others: Any) -> Any:
+        pieces = _split(page.content or "")
+        if len(pieces) == 1:
+            return handler(context, page=page, **others)
+        page.content = _HELD.join(pieces[::2])
+        context = handler(context, page=page, **others)
+        pieces[::2] = page.content.split(_HELD)
+        page.content = "".join(pieces)
+        return context
+
+    return spared
+
+
+def _split(html: str) -> list[str]:
+    """Prose and figures by turns. A pattern would take far longer to find where a figure ends."""
+    pieces, at = [], 0
+    while (found := FIGURE.search(html, at)) and (end := html.find(_END, found.end())) >= 0:
+        pieces += html[at : found.start()], html[found.start() : end + len(_END)]
+        at = end + len(_END)
+    return [*pieces, html[at:]]

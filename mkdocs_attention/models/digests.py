@@ -1,6 +1,7 @@
 """Hashes of a model's files, worked out again only when a file changes."""
 
 import re
+import time
 from collections.abc import Callable
 from functools import lru_cache
 from hashlib import file_digest, sha256
@@ -10,7 +11,10 @@ from mkdocs_attention.core.files import trying_to
 from mkdocs_attention.core.store import Store, content_key
 from mkdocs_attention.corpus.stamps import stamp
 
-REMEMBERED_FROM_BYTES = 16_000_000
+LARGE_FROM_BYTES = 16_000_000
+REMEMBERED_FROM_BYTES = 1_000_000
+COARSEST_TICK = 2
+"""Seconds. Two edits within a tick of a file system's clock leave the same times on a file."""
 TEXT_SUFFIXES = (".json", ".txt", ".py")
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})")
 _CONTROLS = bytes({*range(32), 127} - set(b"\b\t\n\f\r\x1b"))
@@ -18,13 +22,13 @@ _CONTROLS = bytes({*range(32), 127} - set(b"\b\t\n\f\r\x1b"))
 
 def digest(path: Path) -> str:
     with trying_to("read", path):
-        return _remembered(_digest, path, stamp(path))
+        return _known(_digest, path)
 
 
 def has_digest(path: Path, known: str) -> bool:
     """Git may check text out with other line ends, and the model is the same."""
     with trying_to("read", path):
-        return digest(path) == known or known in _remembered(_spellings, path, stamp(path)).split()
+        return digest(path) == known or known in _known(_spellings, path).split()
 
 
 def is_lfs_pointer(path: Path) -> bool:
@@ -36,6 +40,15 @@ def user_memory() -> Store:
     from platformdirs import user_cache_path
 
     return Store(user_cache_path("mkdocs-attention"))
+
+
+def _known(work: Callable[[Path], str], path: Path) -> str:
+    """A stamp samples a file, which tells new weights from old but may miss an edit of a text."""
+    status = path.stat()
+    is_fresh = abs(time.time() - status.st_ctime) < COARSEST_TICK
+    if is_fresh and status.st_size < LARGE_FROM_BYTES:
+        return work(path)
+    return _remembered(work, path, stamp(path))
 
 
 @lru_cache(maxsize=1024)
@@ -50,7 +63,7 @@ def _remembered(work: Callable[[Path], str], path: Path, stamped: str) -> str:
 
 
 def _digest(path: Path) -> str:
-    if path.stat().st_size >= REMEMBERED_FROM_BYTES:
+    if path.stat().st_size >= LARGE_FROM_BYTES:
         # As Git LFS would hash it.
         with path.open("rb") as file:
             return file_digest(file, "sha256").hexdigest()

@@ -66,8 +66,8 @@ class Page:
         self._anchors: set[str] = set()
         self.placed: list[Placed] = []
         self.faults: list[str] = []
-        self.numbers: dict[str, str] = {}
-        """Of the figures, by id. The host counts them, since some may not be blocks."""
+        self.numbers: Callable[[], Mapping[str, str]] = dict
+        """Gives those of the figures, by id. The host counts them, since some may not be blocks."""
         self.shows_numbers = False
         """Whether captions must start with them, as they must once prose quotes one."""
 
@@ -102,9 +102,9 @@ class Page:
 
     def quote(self, figure: str, name: str, place: Callable[[], str]) -> Quoted:
         """An inline value."""
-        if name.strip() == NUMBER and figure in self.numbers:
+        if name.strip() == NUMBER and (number := self.numbers().get(figure)):
             self.shows_numbers = True
-            return Quoted(self.numbers[figure])
+            return Quoted(number)
         return self._ask(figure, place, lambda drawn: Quoted(drawn.value(name.strip())))
 
     def cue(self, figure: str, phrase: str, place: Callable[[], str]) -> Quoted:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy
 from functools import cached_property, partial
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -45,8 +46,7 @@ class Project:
         folder = self.root / Path(self.settings.cache_dir).expanduser()
         self.store = store or Store(folder, self.root)
         self.figures, self.inputs = FigureCache(), Inputs(self)
-        self.figure_key = partial(content_key, content_key(str(self.root), repr(self.settings)))
-        """A block's name in the cache of figures, from its text."""
+        self._name = content_key(str(self.root), repr(self.settings))
         self.draw: Callable[[BlockDrawing], BlockDrawing] | None = None
         """What a command does with each block. It then has no use for the cache."""
         self.previewing = False
@@ -61,6 +61,10 @@ class Project:
         from mkdocs_attention.engine.engine import Engine
 
         return Engine()
+
+    def figure_key(self, block: str) -> str:
+        """A block's name in the cache of figures."""
+        return sha256(f"{self._name}{block}".encode(errors="surrogatepass")).hexdigest()[:32]
 
     def refresh(self) -> None:
         """Notice changed files. Call it before each build, or else before each page."""

@@ -3,11 +3,10 @@
 import re
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from traceback import walk_stack
-from typing import Any
+from typing import Any, NamedTuple
 
 from markdown import Markdown
 
@@ -15,8 +14,7 @@ from mkdocs_attention.site.assets import inline_assets
 from mkdocs_attention.site.page import Page
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     root: Path
     """The config's folder, which paths are relative to."""
     page: str = "page"
@@ -29,7 +27,7 @@ class Context:
     """Takes heavy data out of the page's markup, where no later step of the host does."""
     on_page: Callable[[Page], None] = lambda page: None
     """Called once a page with blocks is drawn."""
-    meta: Mapping[str, Any] = field(default_factory=dict)
+    meta: Mapping[str, Any] = {}
     """The page's front matter."""
 
 
@@ -77,8 +75,8 @@ def _mkdocs_context(md: Markdown) -> Context:
     path = Path(file.abs_src_path) if file.abs_src_path else None
     context = Context(root, file.src_uri, path, assets=lambda _: "")  # the plugin links them
     if "excerpt" in md.treeprocessors:
-        return replace(context, excerpt=re.sub(r"\W+", "-", file.src_uri.removesuffix("md")))
-    return replace(context, meta=file.page.meta) if file.page else context
+        return context._replace(excerpt=re.sub(r"\W+", "-", file.src_uri.removesuffix("md")))
+    return context._replace(meta=file.page.meta) if file.page else context
 
 
 def _zensical_context(md: Markdown) -> Context:

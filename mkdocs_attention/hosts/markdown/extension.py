@@ -6,6 +6,8 @@ from logging import getLogger
 from typing import Any
 
 from markdown import Extension, Markdown
+from pymdownx.highlight import HighlightExtension
+from pymdownx.superfences import SuperFencesCodeExtension
 
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.core.keys import Flag
@@ -88,10 +90,8 @@ def _superfences(md: Markdown) -> Any:
         loaded = {type(other).__name__: other for other in md.registeredExtensions}
         if not loaded.keys() & {"HighlightExtension", "CodeHiliteExtension"}:
             # Other code blocks keep the plain markup that they had, for the theme to highlight.
-            md.registerExtensions(
-                ["pymdownx.highlight"], {"pymdownx.highlight": {"use_pygments": False}}
-            )
+            md.registerExtensions([HighlightExtension(use_pygments=False)], {})
         replaced = loaded.get("SuperFencesCodeExtension")
         options = replaced.getConfigs() if replaced else {}
-        md.registerExtensions(["pymdownx.superfences"], {"pymdownx.superfences": options})
+        md.registerExtensions([SuperFencesCodeExtension(**options)], {})
     return current()

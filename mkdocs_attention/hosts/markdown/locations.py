@@ -4,7 +4,6 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import accumulate
 from pathlib import Path
@@ -25,17 +24,15 @@ def _bare(text: str) -> str:
     return "".join("".join(line.split()).lstrip(">") for line in text.split("\n"))
 
 
-@dataclass
 class PageFile:
     """Each kind of thing is asked for in the page's order, so that equal ones are told apart."""
 
-    name: str
-    path: Path | None
-    seen: list[str]
-    """The lines that Markdown was given, for a page without a file."""
-    listed: set[str] = field(default_factory=set)
-    """The lines of indented code, stripped, which only Markdown can tell from indented prose."""
-    _asked: Counter[Hashable] = field(default_factory=Counter)
+    def __init__(self, name: str, path: Path | None, seen: list[str]) -> None:
+        """`seen` are the lines that Markdown was given, for a page without a file."""
+        self.name, self.path, self.seen = name, path, seen
+        self.listed: set[str] = set()
+        """Indented code's lines, stripped, which only Markdown can tell from indented prose."""
+        self._asked: Counter[Hashable] = Counter()
 
     @cached_property
     def lines(self) -> list[str]:

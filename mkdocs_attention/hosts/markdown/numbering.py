@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
@@ -35,7 +35,11 @@ class Numbering:
     def __init__(self, md: Markdown, root: Element, captions: Mapping[int, Element]) -> None:
         """`captions` are the blocks', by their places in Markdown's stash of raw HTML."""
         self._stash, self._captions = md.htmlStash.rawHtmlBlocks, captions
-        self._figures = [own for own in self._find(root) if own.label and not own.is_table]
+        self._root = root
+
+    @cached_property
+    def _figures(self) -> list[_Figure]:
+        return [own for own in self._find(self._root) if own.label and not own.is_table]
 
     def numbers(self) -> dict[str, str]:
         return {id: str(n) for n, figure in enumerate(self._figures, 1) for id in figure.ids}

@@ -137,7 +137,7 @@ class _Quote(_Step, Treeprocessor):
     def run(self, root: Element) -> None:
         conversion = self.conversion
         conversion.numbering = Numbering(self.md, root, conversion.captions)
-        conversion.page.numbers = conversion.numbering.numbers()
+        conversion.page.numbers = conversion.numbering.numbers
         conversion.prose.fill(root)
         if conversion.page.placed or conversion.page.faults:
             conversion.extension.on_page(conversion.page)

@@ -48,7 +48,7 @@ class SphinxPage:
             node: ".".join(map(str, numfig.get(next(iter(node["ids"]), ""), [place])))
             for place, node in enumerate(self.figures, 1)
         }
-        self.page.numbers = {
+        self.page.numbers = lambda: {
             placed.anchor: self.numbers[node]
             for node, placed in self.figures.items()
             if placed.anchor
