@@ -4,18 +4,21 @@ Each is a ratio to the same site without its blocks. The peer is the do-it-yours
 markdown-exec running the same model, drawn by Captum's highlighter.
 """
 
+import argparse
 import gzip
+import os
 import re
 import shutil
 import tempfile
+from operator import attrgetter
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import PLUGIN, block, build, print_row, texts, write_site
+from benchmarks.measure import BARE, PLUGIN, Cost, block, build, print_row, texts, write_site
 from mkdocs_attention.idioms.registry import IN_TEXT
 from mkdocs_attention.site.assets import asset_text
 
-PAGES, ROUNDS = 10, 7
+PAGES = 10
 PEER = "plugins: [search, markdown-exec]\nmarkdown_extensions: [pymdownx.superfences]\n"
 DO_IT_YOURSELF = """```python exec="on" html="on" session="figures"
 from captum.attr import visualization
@@ -32,25 +35,44 @@ def in_text_blocks(count: int) -> list[str]:
 
 
 def main() -> None:
-    documents = texts(PAGES * 10)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--no-peer", action="store_true")
+    asked, documents = parser.parse_args(), texts(PAGES * 10)
     with tempfile.TemporaryDirectory() as scratch:
         bare, ours, peer = (
             write_site(Path(scratch, name), config, blocks, documents, PAGES)
             for name, config, blocks in (
-                ("bare", "plugins: [search]\n", [""] * len(documents)),
+                ("bare", BARE, [""] * len(documents)),
                 ("ours", PLUGIN, in_text_blocks(len(documents))),
                 ("peer", PEER, [DO_IT_YOURSELF.format(text=text) for text in documents]),
             )
         )
-        times: dict[str, list[float]] = {"no blocks": [], "cold": [], "warm": [], "peer": []}
-        for _ in range(ROUNDS):
-            shutil.rmtree(ours / ".cache", ignore_errors=True)
-            for name, folder in zip(times, (bare, ours, ours, peer), strict=True):
-                times[name].append(build(folder).seconds)
+        os.environ["XDG_CACHE_HOME"] = str(cache := Path(scratch, "cache"))
+        builds = {  # Each with the folders that are deleted before it.
+            "Without its blocks": (bare, []),
+            "Cold: an empty store": (ours, [cache, ours / ".cache"]),
+            "Warm: built before on this machine": (ours, []),
+            "A fresh clone with a full store": (ours, [cache]),
+        }
+        if not asked.no_peer:
+            builds["markdown-exec and Captum, every time"] = peer, []
+        costs: dict[str, list[Cost]] = {name: [] for name in builds}
+        for _ in range(asked.rounds):
+            for name, (site, deleted) in builds.items():
+                for folder in deleted:
+                    shutil.rmtree(folder, ignore_errors=True)
+                costs[name].append(build(site))
         html = "".join(page.read_text("utf-8") for page in (ours / "site").rglob("index.html"))
-    for name, seconds in times.items():
-        ratio = median(seconds) / median(times["no blocks"])
-        print_row(name, f"{median(seconds):.2f} s", f"{ratio:.2f}×")
+    print_row("Build", "Time", "Against no blocks", "CPU time", "Against no blocks")
+    print_row("---", *["--:"] * 4)
+    for name, own in costs.items():
+        cells = []
+        for measure in map(attrgetter, ("seconds", "cpu_seconds")):
+            taken, least = (median(map(measure, c)) for c in (own, costs["Without its blocks"]))
+            cells += f"{taken:.2f} s", f"{taken / least:.2f}×"
+        print_row(name, *cells)
+    print()
     figures = [found.encode() for found in re.findall(r"<figure.*?</figure>", html, re.DOTALL)]
     packed = max(len(gzip.compress(figure)) for figure in figures)
     print(

@@ -2,21 +2,34 @@
 
 import argparse
 import json
+import os
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from urllib.request import urlopen
 
 from benchmarks.build import in_text_blocks
-from benchmarks.measure import PLUGIN, SETTINGS, block, build, print_row, run, texts, write_site
+from benchmarks.measure import (
+    BARE,
+    PLUGIN,
+    SETTINGS,
+    block,
+    build,
+    print_row,
+    run,
+    texts,
+    write_site,
+)
 from mkdocs_attention import explain
 from mkdocs_attention.analyses.registry import METHODS
 
+EDITS, POLL = 12, 0.5
 EXTENSION = f"markdown_extensions: [mkdocs_attention: {json.dumps(SETTINGS)}]\n"
 CONVERT = f"""
 import markdown, pathlib
@@ -53,40 +66,58 @@ def hosts(scratch: Path) -> None:
 
 
 def wait_for(address: str, wanted: str) -> None:
+    """During a rebuild the server holds the answer back."""
     deadline = time.monotonic() + 300
     while time.monotonic() < deadline:
         with suppress(OSError):
             if wanted in urlopen(f"http://{address}/").read().decode():
                 return
-        time.sleep(0.03)
+        time.sleep(0.02)
     raise SystemExit(f"The page never showed {wanted}.")
 
 
+@contextmanager
+def serving(site: Path) -> Iterator[Callable[[str, str], float]]:
+    """Gives a function that ends the home page with a text, and waits to be served a word of it."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    original = (page := site / "docs/index.md").read_text()
+
+    def edit(text: str, word: str) -> float:
+        started = time.perf_counter()
+        page.write_text(f"{original}\n{text}")
+        wait_for(address, word)
+        return time.perf_counter() - started
+
+    command = [sys.executable, "-m", "mkdocs", "serve", "-q", "-a", address]
+    with subprocess.Popen(command, cwd=site) as server:
+        try:
+            wait_for(address, "Figure 0")
+            yield edit
+        finally:
+            server.terminate()
+
+
 def serve(scratch: Path) -> None:
-    print_row("Figures", "A change of prose", "A change of one block")
+    """MkDocs looks for changes twice a second, so the edits are spread evenly over that time."""
+    print_row("Figures", "Without its blocks", "A change of prose", "A change of one block")
+    print_row(*["--:"] * 4)
     for figures in (100, 1000):
-        site = site_of(scratch / f"serve{figures}", PLUGIN, figures)
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            address = f"127.0.0.1:{probe.getsockname()[1]}"
-        command = [sys.executable, "-m", "mkdocs", "serve", "-q", "-a", address]
-        with subprocess.Popen(command, cwd=site) as server:
-            try:
-                wait_for(address, "attention-text")
-                page, medians = site / "docs/index.md", []
-                original = page.read_text()
-                for change in (str, lambda word: block(text=f"{texts(1)[0][:900]} {word}")):
-                    waits = []
-                    for word in (f"edit{len(medians)}{n}" for n in range(5)):
-                        time.sleep(0.6)
-                        started = time.perf_counter()
-                        page.write_text(f"{original}\n{change(word)}")
-                        wait_for(address, word)
-                        waits.append(time.perf_counter() - started)
-                    medians.append(f"{median(waits):.2f} s")
-                print_row(f"{figures:,}", *medians)
-            finally:
-                server.terminate()
+        bare = write_site(scratch / f"bare{figures}", BARE, [""] * figures, [], figures // 10)
+        ours = site_of(scratch / f"serve{figures}", PLUGIN, figures)
+        changes = (bare, str), (ours, str), (ours, lambda w: block(text=f"{texts(1)[0]} {w}"))
+        means = []
+        for site, change in changes:
+            with serving(site) as edit:
+                edit(change("warming"), "warming")  # The model is loaded for its first new text.
+                start, waits = time.monotonic(), []
+                for number in range(EDITS):
+                    time.sleep(0.3 + (start + number * POLL / EDITS - time.monotonic()) % POLL)
+                    waits.append(edit(change(word := f"edit{number}x"), word))
+            means.append(mean(waits))
+        ratios = (f"{own:.2f} s: {own / means[0]:.2f}×" for own in means[1:])
+        print_row(f"{figures:,}", f"{means[0]:.2f} s", *ratios)
 
 
 def methods(scratch: Path) -> None:
@@ -118,6 +149,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
         for name in parser.parse_args().parts:
             parts[name](Path(scratch))
 

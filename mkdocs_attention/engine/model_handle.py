@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct, convert, to_builtins
 
+from mkdocs_attention.core.collector import making_lasting_objects
 from mkdocs_attention.core.errors import AttentionError, SafeError, listing, unknown
 from mkdocs_attention.core.results.model_info import Card, ModelInfo
 from mkdocs_attention.core.store import Store, content_key
@@ -154,7 +155,8 @@ class ModelHandle:
     def _load(self, state: State) -> "Model":
         if self._loaded is None:
             variants.make_room(self, state)
-            model = self._source.load(state)
+            with making_lasting_objects():
+                model = self._source.load(state)
             if not model.is_pretrained:
                 self.options.refuse_use()
             # Else new weights' results would be stored under the old weights' name, for good.

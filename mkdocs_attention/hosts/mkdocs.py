@@ -13,6 +13,7 @@ from mkdocs.plugins import CombinedEvent
 from mkdocs.structure.files import Files
 from mkdocs.utils import is_markdown_file
 
+from mkdocs_attention.core.collector import exit_quickly
 from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.figures.numbers import counted
 from mkdocs_attention.hosts.docs_folder import held_note
@@ -52,6 +53,7 @@ class AttentionPlugin(FigurePages):
         """Its presence also keeps this object alive over the rebuilds of `mkdocs serve`."""
         self._watcher = Watcher() if command == "serve" else None
         self._keeps_pages, self._drawn_from = dirty and command == "serve", None
+        exit_quickly()
 
     def on_config(self, config: MkDocsConfig) -> None:
         self._start_build(config)
