@@ -151,6 +151,8 @@ def _words(prose: Prose) -> Iterator[str]:
             elif disc:
                 shape = _disc(round(disc.diameter(strength) * 100) / 100, weight < 0)
             given = f' data-weight="{exact(weight)}"'
+            if prose.explanation.is_sampled:
+                given += f' data-error="{exact(prose.explanation.errors[index])}"'
         if prose.chances:
             label = shorten(visible(word), 300, 12)
             given += attributes({"data_tip": label, "data_blank": word.isspace() and label})

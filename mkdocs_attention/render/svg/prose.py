@@ -243,7 +243,10 @@ class ProseLayout:
         prose, found = self._prose, self._prose.explanation
         hue = prose.hues[index] if prose.hues else None
         if index < len(found.weights):
-            return Group((), hue=hue, data={"weight": repr(found.weights[index] + 0.0)})
+            data = {"weight": repr(found.weights[index] + 0.0)}
+            if found.is_sampled:
+                data["error"] = repr(found.errors[index] + 0.0)
+            return Group((), hue=hue, data=data)
         word = shorten(visible(found.text[slice(*found.spans[index])]), 300, 12)
         return Group((), tip=f"{word}\nprobability {chance(prose.chances[index])}")
 
