@@ -20,7 +20,7 @@ from platformdirs import user_cache_path
 
 from mkdocs_attention.core import IMPORTED_AT
 from mkdocs_attention.core.files import drafting
-from mkdocs_attention.core.store import content_key
+from mkdocs_attention.core.store import content_key, file_stamp
 
 MOST_BYTES = 256_000_000
 MOST_SECONDS_UNUSED = 30 * 24 * 3600
@@ -83,7 +83,7 @@ def _software() -> bytes:
     """Tells this code from any other. A version would not do, since a checkout keeps its own."""
     ours = sorted(_files(str(Path(__file__).parent.parent)))
     # To install, upgrade or remove a library changes the folder that holds them all.
-    libraries = Path(yaml.__file__).parent.parent.stat().st_mtime_ns
+    libraries = file_stamp(Path(yaml.__file__).parent.parent)
     # The code in memory may be older than its files, and is then this process's alone.
     is_changed = max(changed for changed, *_ in ours) > IMPORTED_AT
     return content_key(ours, libraries, sys.version, is_changed and IMPORTED_AT).encode()

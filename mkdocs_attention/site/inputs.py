@@ -31,9 +31,12 @@ class Inputs:
         self._project = project
         self._noted: Stamps | None = None
         self._now: dict[str, str] = {}
+        self._store_now: dict[str, str] = {}
+        """Apart from the others, since a drawing may write to the store."""
 
     def refresh(self) -> None:
         self._now.clear()
+        self._store_now.clear()
 
     @contextmanager
     def noting(self) -> Iterator[Stamps]:
@@ -44,6 +47,7 @@ class Inputs:
             yield noted
         finally:
             self._noted, store.on_consult = outer
+            self._store_now.clear()
 
     def note(self, kind: str, name: str, stamped: str | None) -> None:
         self.note_all({f"{kind} {name}": stamped})
@@ -75,11 +79,10 @@ class Inputs:
 
     def _look(self, input: str) -> str:
         kind, _, name = input.partition(" ")
-        if kind == "store":  # It alone changes during a build.
-            return self._project.store.stamp(name)
-        if input not in self._now:
-            self._now[input] = _LOOKS[kind](name, self._project.root)
-        return self._now[input]
+        known = self._store_now if kind == "store" else self._now
+        if input not in known:
+            known[input] = _LOOKS[kind](name, self._project)
+        return known[input]
 
 
 def _model_stamp(source: Source, state: State) -> str:
@@ -87,33 +90,34 @@ def _model_stamp(source: Source, state: State) -> str:
     return f"{type(source).__name__} {source.family(state)}"
 
 
-def _model(name: str, root: Path) -> str:
+def _model(name: str, project: "Project") -> str:
     options, state = json.loads(name)
-    source = find_source(parse_model(options), root, state)
+    source = find_source(parse_model(options), project.root, state)
     return _model_stamp(source, state) if source.holds(state) else ""
 
 
-def _imported(name: str, root: Path) -> str:
-    paths = filter(Path.is_file, imported_paths(root / name))
+def _imported(name: str, project: "Project") -> str:
+    paths = filter(Path.is_file, imported_paths(project.root / name))
     return content_key([(str(path), crc32(path.read_bytes())) for path in paths])
 
 
-def _corpus(name: str, root: Path) -> str:
+def _corpus(name: str, project: "Project") -> str:
     """Its files are stamped where they lie, and a link may come to lead elsewhere."""
     entry: dict[str, Any] = json.loads(name)
-    return content_key(list(map(str, corpus_paths(entry, root))))
+    return content_key(list(map(str, corpus_paths(entry, project.root))))
 
 
-def _fonts(name: str, root: Path) -> str:
+def _fonts(name: str, project: "Project") -> str:
     from mkdocs_attention.render.typesetting.font_files import font_files
 
     return content_key([(str(path), stamped) for path, stamped in font_files().items()])
 
 
-_LOOKS: dict[str, Callable[[str, Path], str]] = {
+_LOOKS: dict[str, Callable[[str, "Project"], str]] = {
+    "store": lambda name, project: project.store.stamp(name),
     "model": _model,
     "imported": _imported,
     "corpus": _corpus,
-    "file": lambda name, root: stamp(Path(name)),
+    "file": lambda name, project: stamp(Path(name)),
     "fonts": _fonts,
 }

@@ -328,6 +328,18 @@ def test_a_figure_follows_the_store_and_fills_it(site):
     assert stored(site) == full
 
 
+def test_a_figure_of_a_whole_corpus_follows_its_packs(site, drawn):
+    rows = "".join(f"{n},a {WORDS[n % 3]} film of {n}\n" for n in range(2 * batch.BATCH))
+    site.write("reviews.csv", f"id,text\n{rows}")
+    html = site.build(block(documents="all", idiom="ranking")).index.read_text()
+    full = stored(site)
+    assert site.build(fresh=True).index.read_text() == html and len(drawn) == 1
+    for pack in (site.store / name for name in full if name.suffix == ".pack"):
+        pack.unlink()
+        assert site.build().index.read_text() == html and pack.is_file()
+    assert len(drawn) > 1 and stored(site) == full
+
+
 def test_a_store_that_is_deleted_during_a_drawing_is_filled_again(site, monkeypatch):
     draw = BlockDrawing.drawn
     with monkeypatch.context() as patch:
