@@ -1,11 +1,17 @@
+import csv
+from copy import deepcopy
+
 import numpy as np
 import pytest
 import torch
 from captum.attr import InputXGradient, IntegratedGradients
 from pytest import approx
 
+from benchmarks.integral import error, integrate
 from mkdocs_attention.analyses.methods import quadrature
 from mkdocs_attention.core.text.passage import Passage
+from mkdocs_attention.models.lstm.model import load_lstm
+from tests.conftest import REPOSITORY
 from tests.methods.support import (
     TEXT,
     chances,
@@ -89,6 +95,48 @@ def test_a_cliff_too_steep_for_any_point_is_shared_as_its_flanks_are():
         return 2 * np.arctan(away) / np.pi + points / 2, np.column_stack(tokens)
 
     assert quadrature.adaptive(probe, 0)[0] == approx([3, -1, 0.5], abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_cliffs_with_long_flanks_are_integrated_for_each_token(seed):
+    """As an LSTM's are: the slope falls as one over the distance, and has a swell beneath it."""
+    random = np.random.default_rng(seed)
+    places, cores = random.uniform(0.01, 0.3, 3), 10 ** random.uniform(-12, -3, 3)
+    shares = random.normal(0.02, 0.03, (3, 30)) * random.choice([-1, 1], (3, 1))
+    heights, rates = random.normal(0, 0.2, 30), random.uniform(1, 8, 30)
+
+    def sums(points):
+        rises = np.arcsinh((points[:, None] - places) / cores) / 5
+        return rises @ shares + heights * np.sin(rates * points[:, None])
+
+    def probe(points):
+        slopes = 1 / np.hypot(points[:, None] - places, cores) / 5 @ shares
+        return sums(points).sum(axis=1), slopes + heights * rates * np.cos(rates * points[:, None])
+
+    expected = np.diff(sums(np.array([0.0, 1.0])), axis=0)[0]
+    assert error(quadrature.adaptive(probe, 0)[0], expected) < 0.02
+
+
+@pytest.mark.parametrize("row", [0, 1])
+def test_the_demo_on_real_abstracts_is_close_to_a_converged_integral(real_data, row):
+    with (real_data / "studytypeteller" / "val.csv").open(encoding="utf-8") as lines:
+        text = [own["abstract"] for own in csv.DictReader(lines)][row]
+    model = load_lstm(REPOSITORY / "model" / "screening", "cpu")
+    network = deepcopy(model.network).double()
+    ids = torch.tensor(next(model.windows(Passage(text))).ids)
+
+    def sample(points):
+        # The padding's embedding is zero, so a token's slope is the gradient of its scale.
+        scales = torch.tensor(points)[:, None].repeat(1, len(ids)).requires_grad_()
+        inputs = scales[..., None] * network.embedding(ids)
+        scores = network.from_embeddings(inputs, torch.full(points.shape, len(ids))).diff()
+        return np.hstack([scores.detach(), *torch.autograd.grad(scores.sum(), scales)])
+
+    expected = integrate(sample, 1e-3)
+    assert max(expected.residual, expected.doubling) < 0.003
+    assert (
+        error(np.array(run(model, text, "integrated-gradients").weights), expected.weights) < 0.02
+    )
 
 
 def test_an_integral_that_cannot_converge_stops_and_shows_its_residual():

@@ -17,16 +17,19 @@ Sampler = Callable[[Floats], tuple[Floats, Floats]]
 With a written output they are [position, part] and [position, part, token].
 """
 
-FIRST_POINTS = (5, 17)
+FIRST_POINTS = (9, 17)
 MOST_POINTS = 128
-# An interval this narrow that still holds an error holds a cliff.
-NARROW = 2**-10
+# An interval this narrow that still holds an error is taken to hold a cliff.
+NARROW = 0.04
 # Below this, float32 can hardly tell the inputs apart.
 NARROWEST = 1e-5
 RESIDUAL = 0.02
 LOCAL_ERROR = 0.06
 # Intervals this close to the worst are halved with it, to save passes through the model.
-NEARLY_WORST = 0.6
+NEARLY_WORST = 0.35
+# Found against converged integrals: how many times its estimate the error at a cliff may be, and
+# how far a cliff's shares may lie from its flanks', for each root of the interval's width.
+CAUTION, DRIFT = 8, 0.5
 # Changes of the log-odds below this are rounding.
 NEGLIGIBLE = 1e-3
 
@@ -80,34 +83,37 @@ def _unsettled(points: Floats, scores: Floats, slopes: Floats) -> tuple[Floats, 
 
 def _estimate(points: Floats, scores: Floats, slopes: Floats) -> tuple[Floats, Floats]:
     """The integral, and each interval's relative error where halving could lessen it."""
-    widths, changes = np.diff(points), np.diff(scores)
-    # A cubic through the points: the trapezoid rule, less a term for the curvature.
-    turns = np.diff(np.gradient(slopes, points, axis=0, edge_order=2), axis=0)
-    bends = widths[:, None] ** 2 / 12 * turns
-    pieces = widths[:, None] * (slopes[1:] + slopes[:-1]) / 2 - bends
-    missed = changes - pieces.sum(axis=1)
-    bent = np.linalg.norm(bends, axis=1)
-    if widths.min() < NARROW:
-        steep, doubt = _across_cliffs(changes, slopes)
-        cliffs = (widths < NARROW) & (doubt < np.hypot(missed, bent))
-        pieces[cliffs], missed[cliffs], bent[cliffs] = steep[cliffs], 0, doubt[cliffs]
-    weights = pieces.sum(axis=0)
+    widths = np.diff(points)[:, None]
+    # A cubic through the points: the trapezoid rule, less a term for the curvature at either end.
+    curves = np.diff(np.diff(slopes, axis=0) / widths, axis=0) / (widths[1:] + widths[:-1])
+    curves = np.vstack([curves[:1], curves, curves[-1:]])
+    bends = np.stack([curves[:-1], curves[1:]]) * widths**3 / 6
+    pieces = widths * (slopes[1:] + slopes[:-1]) / 2 - bends.mean(axis=0)
+    missed = np.diff(scores) - pieces.sum(axis=1)
     # Tokens' errors can cancel in the sum, so the curvature of each counts too.
-    errors = np.hypot(
-        missed / max(np.abs(changes).sum(), NEGLIGIBLE),
-        bent / max(float(np.linalg.norm(weights)), NEGLIGIBLE),
-    )
-    return weights, np.where(widths >= NARROWEST, errors, 0)
+    errors = np.hypot(missed, np.linalg.norm(bends.mean(axis=0), axis=1))
+    if len(narrow := np.flatnonzero(widths < NARROW)):
+        shared, doubt = _across_cliffs(missed[narrow], bends[:, narrow], widths[narrow, 0])
+        is_surer = doubt < errors[narrow]
+        pieces[narrow[is_surer]] += shared[is_surer]
+        errors[narrow[is_surer]] = doubt[is_surer]
+    weights = pieces.sum(axis=0)
+    size = max(float(np.linalg.norm(weights)), NEGLIGIBLE)
+    return weights, np.where(widths[:, 0] >= NARROWEST, errors / size, 0)
 
 
-def _across_cliffs(changes: Floats, slopes: Floats) -> tuple[Floats, Floats]:
-    """Each interval's change, shared among the tokens as the slopes at its ends are; and the doubt.
+def _across_cliffs(missed: Floats, bends: Floats, widths: Floats) -> tuple[Floats, Floats]:
+    """What each interval misses, shared among the tokens as the bends at its ends are; the doubt.
 
     On a long text an LSTM's state can flip within a sliver of the path, where no point will ever
-    land. But the tokens share the slope alike all across such a cliff.
+    land. But the tokens share the slope alike all across such a cliff, and on its flanks nothing
+    else bends as sharply.
     """
-    totals = slopes.sum(axis=1)
-    shares = slopes / np.where(totals == 0, 1, totals)[:, None]
-    monotone = (totals[:-1] * changes > 0) & (totals[1:] * changes > 0)
-    doubt = np.abs(changes) * np.linalg.norm(np.diff(shares, axis=0), axis=1) / 2
-    return changes[:, None] * (shares[1:] + shares[:-1]) / 2, np.where(monotone, doubt, np.inf)
+    totals = bends.sum(axis=2, keepdims=True)
+    # Bends that cancel in the sum tell nothing of who caused a change.
+    mass = np.sum(totals**2, axis=(0, 2)) + np.sum(bends**2, axis=(0, 2)) / 200
+    mass = np.where(mass == 0, 1, mass)
+    shares = (bends * totals).sum(axis=0) / mass[:, None]
+    discord = np.sum((bends - totals * shares) ** 2, axis=(0, 2)) * (1 + missed**2 / mass)
+    doubt = CAUTION * np.sqrt(discord + (DRIFT * missed) ** 2 * widths)
+    return missed[:, None] * shares, np.hypot(doubt, missed * (1 - shares.sum(axis=1)))
