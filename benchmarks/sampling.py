@@ -30,7 +30,8 @@ from mkdocs_attention.analyses.evaluator import scores_keeping
 from mkdocs_attention.analyses.methods.lime import LIME
 from mkdocs_attention.analyses.methods.shap import SHAPLEY
 from mkdocs_attention.analyses.registry import MOST_AUTO_SAMPLES
-from mkdocs_attention.analyses.sampling.settling import SETTLED, Noise, Sampler
+from mkdocs_attention.analyses.sampling.noise import SETTLED
+from mkdocs_attention.analyses.sampling.settling import Sampler, noise_of
 
 ALLOWED = SETTLED**-2 - 1
 BLOCK = 2000
@@ -103,7 +104,7 @@ def ours(game, method, judge, seeds, arguments):
     def settle(score, count, budget, seed):
         surrogate = LIME if method == "lime" else SHAPLEY
         sampler = Sampler(lambda keep: score(keep)[:, None], [count], surrogate, seed)
-        sampler.settle(budget, lambda: Noise.of(sampler.estimates))
+        sampler.settle(budget, lambda: noise_of(sampler.estimates))
         return sampler.estimates[0].weights
 
     game.asked.clear()

@@ -34,7 +34,7 @@ def weigh(
 def _nearness(count: int) -> Floats:
     """By size."""
     distance = 1 - np.sqrt(np.linspace(0, 1, count + 1))
-    return np.exp(-((distance / KERNEL_WIDTH) ** 2) / 2)
+    return np.asarray(np.exp(-((distance / KERNEL_WIDTH) ** 2) / 2))
 
 
 def _mass(count: int) -> Floats:

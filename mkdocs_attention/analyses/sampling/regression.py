@@ -80,6 +80,12 @@ def fit(keep: Flags, scores: Floats, mass: Floats, earlier: Fit | None) -> Fit:
     return Fit(means - means.mean(), variances, sums, misses, pulls, gain, penalties)
 
 
+def unfitted(rows: int, count: int, variance: float) -> Fit:
+    """For too few rows to tell the units apart."""
+    none, ones = np.zeros(rows), np.ones(count + 1)
+    return Fit(np.zeros(count), np.full(count, variance), none, none, none, ones, ones[1:])
+
+
 def _ridge(
     centred: Floats, gain: Floats, basis: Floats, scores: Floats, weights: Floats, penalties: Floats
 ) -> tuple[Floats, Floats]:
@@ -96,8 +102,8 @@ def _ridge(
     else:
         eased = inputs / penalties
         slopes = np.linalg.solve(eased @ inputs.T + np.eye(len(inputs)), outputs) @ eased
-    unfitted = np.maximum(1 - (axes**2).sum(axis=1), 0.1)
-    return slopes, (outputs - inputs @ slopes) / scale / unfitted
+    unspent = np.maximum(1 - (axes**2).sum(axis=1), 0.1)
+    return slopes, (outputs - inputs @ slopes) / scale / unspent
 
 
 def _leverage(squares: Floats, weights: Floats, penalties: Floats) -> tuple[Floats, Floats]:

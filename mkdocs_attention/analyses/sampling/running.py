@@ -17,13 +17,8 @@ from mkdocs_attention.analyses.registry import (
     SamplingOptions,
     nominal_samples,
 )
-from mkdocs_attention.analyses.sampling.settling import (
-    SETTLED,
-    Estimate,
-    Noise,
-    Sampler,
-    Surrogate,
-)
+from mkdocs_attention.analyses.sampling.noise import SETTLED, Noise
+from mkdocs_attention.analyses.sampling.settling import Estimate, Sampler, Surrogate, noise_of
 from mkdocs_attention.analyses.weights import MOST_SAMPLES_OF_TEXT
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.results.outcomes import Evidence
@@ -114,12 +109,12 @@ class Sampling:
     def _noise(self) -> Noise:
         """For an output, the worse of its words' weights together and of the whole's."""
         estimates = self.estimates
-        noise = Noise.of(estimates)
+        noise = noise_of(estimates)
         if not self.instance.parts:
             return noise
         read = estimates[0].observed.players
         whole = np.sum([own.weights[:read] for own in estimates], axis=0)
-        return Noise(*map(max, noise, Noise.among([whole], [self._variance_of_sum()[:read]])))
+        return Noise(*map(max, noise, Noise.of([whole], [self._variance_of_sum()[:read]])))
 
 
 def _overhead(instance: Instance) -> float:

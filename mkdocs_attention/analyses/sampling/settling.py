@@ -6,20 +6,18 @@ units alone, its *players*. Most targets have one part, and every unit plays.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from mkdocs_attention.analyses.evaluator import row_names
-from mkdocs_attention.analyses.sampling.regression import Fit, curves, fit
+from mkdocs_attention.analyses.sampling.noise import Noise
+from mkdocs_attention.analyses.sampling.regression import Fit, curves, fit, unfitted
 from mkdocs_attention.analyses.sampling.subsets import Subsets
 from mkdocs_attention.analyses.scores import bounded
 from mkdocs_attention.models.base import Flags, Floats, Integers
 
-SETTLED = 0.97
-"""The correlation that weights must have with those of an endless run."""
-MARGIN = 2.5
-"""Standard deviations by which one run's error may exceed the expected, and still be settled."""
 LEAST_GROWTH, MOST_GROWTH = 1.15, 2.5
 PASS_IN_UNITS = 4
 """What a pass costs beside the units that it reads."""
@@ -53,6 +51,10 @@ class Estimate:
     """Where its subsets stand among all that were drawn."""
 
 
+def noise_of(estimates: Sequence[Estimate]) -> Noise:
+    return Noise.of([own.weights for own in estimates], [own.fit.variances for own in estimates])
+
+
 class Sampler:
     def __init__(
         self,
@@ -80,7 +82,7 @@ class Sampler:
         else:
             self._rounds(samples, lambda: np.inf, np.ones(self._count + 1))
 
-    def settle(self, most: int, noise: Callable[[], "Noise"], overhead: float = 0) -> None:
+    def settle(self, most: int, noise: Callable[[], Noise], overhead: float = 0) -> None:
         """As few units as can be. `overhead` is what every pass reads besides, in units."""
         cost = np.arange(self._count + 1) + overhead + PASS_IN_UNITS
         self._rounds(most, lambda: noise().excess, cost)
@@ -99,16 +101,16 @@ class Sampler:
             fresh = self._subsets.draw(total - 2, self._density(cost))
             self._keep = np.vstack([self._keep, fresh])
         self._scores = np.vstack([self._scores, self._score(self._keep[len(self._scores) :])])
-        earlier = [estimate.fit for estimate in self.estimates] or [None] * len(self._players)
-        parts = zip(self._players, bounded(self._scores).T, earlier, strict=True)
+        earlier = (estimate.fit for estimate in self.estimates)
+        parts = zip_longest(self._players, bounded(self._scores).T, earlier)
         self.estimates = [self._estimate(*part) for part in parts]
 
     def variance_of_sum(self) -> Floats:
         """[unit]: of the parts' weights added up. Their errors come from the same subsets."""
-        pulls, apart, variances = np.zeros(len(self._keep)), 0.0, np.zeros(self._count)
+        pulls, variances = np.zeros(len(self._keep)), np.zeros(self._count)
+        apart = sum(own.fit.pulls @ own.fit.pulls for own in self.estimates)
         for estimate in self.estimates:
             pulls[estimate.rows] += estimate.fit.pulls
-            apart += estimate.fit.pulls @ estimate.fit.pulls
             variances[: estimate.observed.players] += estimate.fit.variances
         return variances * (pulls @ pulls / apart if apart else 1)
 
@@ -121,10 +123,7 @@ class Sampler:
         if len(rows) > 1:
             found = fit(keep[rows], observed.scores, self._mass(count), earlier)
         else:  # One player needs no subsets. Of more, nothing is known.
-            unknown, none = np.full(count, np.ptp(scores) ** 2 * (count > 1)), np.zeros(len(rows))
-            found = Fit(
-                np.zeros(count), unknown, none, none, none, *map(np.ones, (count + 1, count))
-            )
+            found = unfitted(len(rows), count, np.ptp(scores) ** 2 if count > 1 else 0)
         return Estimate(
             observed, found, found.slopes + self._surrogate.level(observed, found), rows
         )
@@ -147,36 +146,3 @@ class Sampler:
             noise += noise.mean() / 10
         spread = np.maximum(kept * (1 - kept), 1e-9)
         return np.asarray(self._mass(self._count) * noise / np.sqrt(spread * cost))
-
-
-class Noise(NamedTuple):
-    """Some weights' squared error, as a share of their variance."""
-
-    expected: float
-    most: float
-
-    @classmethod
-    def of(cls, estimates: Sequence[Estimate]) -> "Noise":
-        return cls.among(
-            [own.weights for own in estimates], [own.fit.variances for own in estimates]
-        )
-
-    @classmethod
-    def among(cls, weights: Sequence[Floats], variances: Sequence[Floats]) -> "Noise":
-        errors = np.concatenate(variances)
-        if not errors.any():
-            return cls(0, 0)
-        # Weights that are all alike have no order to settle, so only their size counts.
-        signal = sum(max(own.var() * len(own), own @ own / 100) for own in weights) + 1e-300
-        error = errors.sum()
-        most = error + MARGIN * np.sqrt(2 * errors @ errors)
-        return cls(float(error / signal), float(most / signal))
-
-    @property
-    def stability(self) -> float:
-        """The correlation to expect between two seeds: the square of that with an endless run."""
-        return 1 / (1 + self.expected)
-
-    @property
-    def excess(self) -> float:
-        return self.most / (SETTLED**-2 - 1)
