@@ -6,9 +6,12 @@
 PYTHON is an interpreter of 3.12 or later that has shapiq, xgboost and lightgbm.
 
 r is the correlation with a long run of plain weighted least squares, less that run's own noise,
-which its two halves show. We run with `samples: auto`, so we stop when we judge it right. A peer
-is given the very budget at which it reaches r = 0.97, averaged over the seeds. Its model runs in
-float32 on token ids, in batches sorted by length. A time with * is extrapolated: a budget past
+which its two halves show. A peer is given the very budget at which it reaches r = 0.97, on
+average over the seeds. Ours is timed to that point too, and to where `samples: auto` stops, which
+is later: it cannot know r, and leaves a margin. All run in float32, the peers' model on token ids
+in batches sorted by length.
+
+A time with * is extrapolated: a budget past
 --most-tokens from the fall of error with samples, and passes past --timed-tokens from an even
 share of them. The first run takes about two hours, nearly all for DistilBERT; its scores are
 kept in .cache/, and a later run takes about five minutes.
@@ -17,6 +20,7 @@ kept in .cache/, and a later run takes about five minutes.
 import argparse
 import os
 from functools import partial
+from time import process_time
 from typing import NamedTuple
 
 os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -87,31 +91,57 @@ def passes(game, score, arguments):
     """The time of those that the game was last asked for, and whether it is extrapolated."""
     keep = np.vstack(game.asked)
     most = arguments.timed_tokens if isinstance(game.peer, DistilBert) else 10**9
-    times = [game.seconds(score, keep, most)]
-    while sum(times) < 0.5:
-        times.append(game.seconds(score, keep, most))
-    return min(times), keep.sum() > most
+    return best(lambda: game.seconds(score, keep, most)), keep.sum() > most
+
+
+def best(measure):
+    """Quick work is done three times, so that neither side pays for kernels that compile once."""
+    started, times = process_time(), [measure()]
+    if process_time() - started < 2:
+        times += [measure(), measure()]
+    return min(times)
 
 
 def ours(game, method, judge, seeds, arguments):
-    if isinstance(game.peer, Lstm) or game.count < 50:
-        run = partial(run_ours, game.peer, game.instance, method, precision="float32")
-        runs = [timed(partial(run, seed=seed), 0.3) for seed in seeds]
-        rows = [(own.evidence["samples"], judge(own.weights), time) for own, time in runs]
-        return Result(*np.mean(rows, axis=0), False)
+    """`samples: auto`; and the point in those runs at which r passed 0.97."""
+    runs = [our_run(game, method, judge, seed, arguments) for seed in seeds]
+    return [Result(*np.mean(column, axis=0)) for column in zip(*runs, strict=True)]
+
+
+def our_run(game, method, judge, seed, arguments):
+    rounds = []
 
     @samplers.own_time
     def settle(score, count, budget, seed):
+        def noise():
+            tokens = sum(keep.sum() + 4 * len(keep) for keep in game.asked)
+            rounds.append((judge(sampler.estimates[0].weights), sampler.samples, tokens))
+            return noise_of(sampler.estimates)
+
         surrogate = LIME if method == "lime" else SHAPLEY
         sampler = Sampler(lambda keep: score(keep)[:, None], [count], surrogate, seed)
-        sampler.settle(budget, lambda: noise_of(sampler.estimates))
-        return sampler.estimates[0].weights
+        sampler.settle(budget, noise)
+        noise()
 
     game.asked.clear()
-    weights, own = settle(game, game.count, MOST_AUTO_SAMPLES, seeds[0])
-    score = partial(scores_keeping, game.peer.ours, game.instance)
-    seconds, is_cut = passes(game, score, arguments)
-    return Result(sum(map(len, game.asked)), judge(weights), own + seconds, is_cut)
+    _, own = settle(game, game.count, MOST_AUTO_SAMPLES, seed)
+    if isinstance(game.peer, Lstm):
+        run = partial(run_ours, game.peer, game.instance, method, seed=seed)
+        seconds, is_cut = best(lambda: timed(run, 1e-9)[1]), False
+    else:
+        score = partial(scores_keeping, game.peer.ours, game.instance)
+        seconds, is_cut = passes(game, score, arguments)
+        seconds += own
+    error, samples, tokens = rounds[-1]
+    # From the last round that fell short. If none did, the first round counts whole.
+    short = max((at for at, found in enumerate(rounds) if found[0] > ALLOWED), default=-1)
+    if short == len(rounds) - 1:
+        enough = np.array([samples, tokens]) * error / ALLOWED
+    else:
+        errors, *costs = np.log([rounds[short + 1], rounds[max(short, 0)]]).T
+        enough = np.exp([np.interp(np.log(ALLOWED), errors, cost) for cost in costs])
+    reached = Result(enough[0], ALLOWED, seconds * enough[1] / tokens, is_cut)
+    return Result(samples, error, seconds, is_cut), reached
 
 
 def theirs(game, name, sampler, judge, seeds, arguments):
@@ -139,9 +169,9 @@ def theirs(game, name, sampler, judge, seeds, arguments):
     return Result(needed, ALLOWED, (own + seconds) * needed / used, is_cut or needed > 1.33 * used)
 
 
-def show(cells, result, lead=""):
+def show(cells, result, leads=("", "")):
     seconds = f"{result.seconds:.3g}{'*' if result.is_extrapolated else ''}"
-    cells = [*cells, f"{result.samples:,.0f}", f"{(1 + result.error) ** -0.5:.3f}", seconds, lead]
+    cells = [*cells, f"{result.samples:,.0f}", f"{(1 + result.error) ** -0.5:.3f}", seconds, *leads]
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
@@ -154,12 +184,14 @@ def race(peer, model, tokens, arguments):
     for method, others in {"shap": rivals, "lime": {"lime": samplers.lime}}.items():
         judge = reference.judge(method)
         own = ours(game, method, judge, seeds, arguments)
-        show([model, tokens, method, "ours"], own)
+        show([model, tokens, method, "ours, `auto`"], own[0])
+        show([model, tokens, method, "ours"], own[1])
         for name, sampler in others.items():
             # Imports and compiling are not what is measured.
             sampler(lambda keep: keep @ np.arange(12.0), 12, 100, 0)
             found = theirs(game, name, sampler, judge, seeds, arguments)
-            show([model, tokens, method, name], found, f"{found.seconds / own.seconds:.1f}×")
+            leads = [f"{found.seconds / each.seconds:.1f}×" for each in reversed(own)]
+            show([model, tokens, method, name], found, leads)
 
 
 def main():
@@ -175,8 +207,10 @@ def main():
     parser.add_argument("--most-tokens", type=int, default=1_000_000)
     parser.add_argument("--timed-tokens", type=int, default=6_000)
     arguments = parser.parse_args()
-    print("| Model | Tokens | Method | Estimator | Samples | r | Seconds | Our lead |")
-    print("|---" * 8 + "|")
+    print(
+        "| Model | Tokens | Method | Estimator | Samples | r | Seconds | Our lead | With `auto` |"
+    )
+    print("|---" * 9 + "|")
     for model in arguments.model:
         peer = models[model]()
         for tokens in arguments.tokens:

@@ -11,7 +11,9 @@ from lime.lime_text import LimeTextExplainer
 from pytest import approx
 
 from mkdocs_attention import explain
-from mkdocs_attention.analyses.sampling import running
+from mkdocs_attention.analyses.methods.lime import LIME
+from mkdocs_attention.analyses.methods.shap import SHAPLEY
+from mkdocs_attention.analyses.sampling import proxy, running, settling
 from mkdocs_attention.analyses.sampling.subsets import Subsets
 from mkdocs_attention.core.text.passage import Passage
 from tests.methods.exact import lime_weights, shapley
@@ -185,6 +187,32 @@ def test_two_seeds_agree_on_the_demo_and_with_a_long_run(method):
     assert first.weights != second.weights and r(first.weights, second.weights) >= 0.93
     assert min(r(own.weights, long.weights) for own in (first, second)) >= 0.97
     assert first.evidence["samples"] < 1500 and first.evidence["stability"] >= 0.97**2
+
+
+@pytest.mark.parametrize("method", SAMPLED)
+def test_the_proxys_effects_are_its_enumerated_ones(method):
+    random, count = np.random.default_rng(0), 7
+    values, heeds = random.normal(size=count), np.exp(random.normal(size=count + 1))
+
+    def mean(kept):
+        return heeds[[*kept]] @ values[[*kept]] / (heeds[[*kept]].sum() + heeds[-1])
+
+    mass = np.pad({"lime": LIME, "shap": SHAPLEY}[method].mass(count)[1:-1], 1)
+    slopes, noise = proxy._effects(values, heeds, mass / mass.sum(), 100_000, random)
+    expected = np.array(EXACT[method](mean, count))
+    assert np.abs((slopes - expected + expected.mean()) / np.sqrt(noise)).max() < 4
+    assert np.sqrt(noise).max() < np.abs(expected).max() / 200
+
+
+def test_the_proxy_saves_samples_where_words_cover_for_each_other(monkeypatch):
+    def samples():
+        model = playing(lambda kept: 4 * any(at < 6 for at in kept) + sum(kept) / 3000)
+        runs = (run(model, counting(60), "shap", seed=seed) for seed in range(3))
+        return sum(found.evidence["samples"] for found in runs)
+
+    aided = samples()
+    monkeypatch.setattr(settling, "LEAST_ROWS_PER_UNIT", 10**6)
+    assert aided < 0.9 * samples()
 
 
 def test_a_short_text_stops_sooner_than_a_long_one():

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from mkdocs_attention.analyses.sampling.proxy import NO_PROXY, Proxy
 from mkdocs_attention.analyses.sampling.shrinkage import shrunk
 from mkdocs_attention.analyses.sampling.subsets import existing, shares
 from mkdocs_attention.models.base import Flags, Floats, Integers
@@ -45,7 +46,9 @@ def curves(count: int, knots: int = MOST_KNOTS) -> Floats:
     return np.stack([np.interp(range(count + 1), places, row) for row in np.eye(len(places))], 1)
 
 
-def fit(keep: Flags, scores: Floats, mass: Floats, earlier: Fit | None) -> Fit:
+def fit(
+    keep: Flags, scores: Floats, mass: Floats, earlier: Fit | None, proxy: Proxy = NO_PROXY
+) -> Fit:
     """From distinct rows, none empty or whole. `mass` is by size, and sums to 1."""
     rows, count = keep.shape
     sizes = keep.sum(axis=1)
@@ -62,17 +65,19 @@ def fit(keep: Flags, scores: Floats, mass: Floats, earlier: Fit | None) -> Fit:
     if earlier:
         gain = earlier.gain
         penalties = earlier.penalties if undrawn.any() else penalties
+    rest = scores - proxy.scores
     for _ in range(1 if earlier or not undrawn.any() else 2):
         own = gain[sizes]
-        slopes, residuals = _ridge(centred, own, basis[sizes], scores, importance / own, penalties)
+        slopes, residuals = _ridge(centred, own, basis[sizes], rest, importance / own, penalties)
+        residuals *= proxy.optimism
         leverage, information = _leverage(squares, importance * own, penalties)
         leverage *= undrawn
         pulls = importance * residuals * np.sqrt(undrawn)
         noise = pulls**2 @ squares / information**2
         # A unit's own estimate of its noise is itself noisy.
-        noise = (noise + noise.mean()) / 2
-        means, variances = shrunk(slopes * (1 + penalties / information), noise)
-        sums = centred @ slopes - residuals * leverage / own
+        noise = (noise + noise.mean()) / 2 + proxy.noise
+        means, variances = shrunk(proxy.slopes + slopes * (1 + penalties / information), noise)
+        sums = centred @ (proxy.slopes + slopes) - residuals * leverage / own
         penalties = (noise * information).mean() / (means**2 + variances + 1e-300) + NO_PENALTY
         gain = _gain(basis, sizes, sums, scores, mass, gain)
     misses = residuals * (1 + leverage)

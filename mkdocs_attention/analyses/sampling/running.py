@@ -70,7 +70,8 @@ class Sampling:
         own = zip(estimates, least, strict=True)
         variances = as_weights(self.instance, [each.fit.variances + low for each, low in own])
         if self.instance.parts:
-            variances = np.vstack([variances, self._variance_of_sum()])
+            of_sum = self._samplers[-1].error_of_sum()[0] + least[-1]
+            variances = np.vstack([variances, as_weights(self.instance, [of_sum])])
         evidence |= {
             "baseline": "removal",
             "precision": self._precision,
@@ -102,10 +103,6 @@ class Sampling:
         self._samplers.append(Sampler(score, counts, self.surrogate, seed))
         return self._samplers[-1]
 
-    def _variance_of_sum(self) -> Floats:
-        variances = self._samplers[-1].variance_of_sum()
-        return np.pad(variances, (0, len(self.instance.units) - len(variances)))
-
     def _noise(self) -> Noise:
         """For an output, the worse of its words' weights together and of the whole's."""
         estimates = self.estimates
@@ -114,7 +111,8 @@ class Sampling:
             return noise
         read = estimates[0].observed.players
         whole = np.sum([own.weights[:read] for own in estimates], axis=0)
-        return Noise(*map(max, noise, Noise.of([whole], [self._variance_of_sum()[:read]])))
+        variances, pulls = self._samplers[-1].error_of_sum()
+        return Noise(*map(max, noise, Noise.of([whole], [variances[:read]], pulls)))
 
 
 def _overhead(instance: Instance) -> float:

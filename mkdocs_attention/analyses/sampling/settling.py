@@ -13,12 +13,13 @@ import numpy as np
 
 from mkdocs_attention.analyses.evaluator import row_names
 from mkdocs_attention.analyses.sampling.noise import Noise
+from mkdocs_attention.analyses.sampling.proxy import LEAST_ROWS_PER_UNIT, NO_PROXY, Proxy, fit_proxy
 from mkdocs_attention.analyses.sampling.regression import Fit, curves, fit, unfitted
 from mkdocs_attention.analyses.sampling.subsets import Subsets
 from mkdocs_attention.analyses.scores import bounded
 from mkdocs_attention.models.base import Flags, Floats, Integers
 
-LEAST_GROWTH, MOST_GROWTH = 1.15, 2.5
+LEAST_GROWTH, MOST_GROWTH = 1.15, 1.8
 PASS_IN_UNITS = 4
 """What a pass costs beside the units that it reads."""
 
@@ -52,7 +53,9 @@ class Estimate:
 
 
 def noise_of(estimates: Sequence[Estimate]) -> Noise:
-    return Noise.of([own.weights for own in estimates], [own.fit.variances for own in estimates])
+    weights, fits = [own.weights for own in estimates], [own.fit for own in estimates]
+    pulls = np.concatenate([own.pulls for own in fits])
+    return Noise.of(weights, [own.variances for own in fits], pulls)
 
 
 class Sampler:
@@ -68,6 +71,8 @@ class Sampler:
         self._count = players[-1]
         self._subsets, self._scores = Subsets(self._count, seed), np.empty((0, len(players)))
         self._keep = np.array([[True], [False]]).repeat(self._count, axis=1)
+        self._proxies: dict[int, Proxy] = {}
+        self._random = np.random.default_rng([seed, 1])
         self.estimates: list[Estimate] = []
         self.existing = 2 ** min(self._count, 62)
 
@@ -105,14 +110,14 @@ class Sampler:
         parts = zip_longest(self._players, bounded(self._scores).T, earlier)
         self.estimates = [self._estimate(*part) for part in parts]
 
-    def variance_of_sum(self) -> Floats:
-        """[unit]: of the parts' weights added up. Their errors come from the same subsets."""
+    def error_of_sum(self) -> tuple[Floats, Floats]:
+        """The variances and pulls of the parts' weights added up. They share their subsets."""
         pulls, variances = np.zeros(len(self._keep)), np.zeros(self._count)
         apart = sum(own.fit.pulls @ own.fit.pulls for own in self.estimates)
         for estimate in self.estimates:
             pulls[estimate.rows] += estimate.fit.pulls
             variances[: estimate.observed.players] += estimate.fit.variances
-        return variances * (pulls @ pulls / apart if apart else 1)
+        return variances * (pulls @ pulls / apart if apart else 1), pulls
 
     def _estimate(self, count: int, scores: Floats, earlier: Fit | None) -> Estimate:
         keep = self._keep[:, :count]
@@ -121,12 +126,23 @@ class Sampler:
         rows, sizes = rows[sizes % count > 0], sizes[sizes % count > 0]
         observed = Observed(count, scores[0], scores[1], sizes, scores[rows])
         if len(rows) > 1:
-            found = fit(keep[rows], observed.scores, self._mass(count), earlier)
+            found = self._fit(keep[rows], observed, earlier)
         else:  # One player needs no subsets. Of more, nothing is known.
             found = unfitted(len(rows), count, np.ptp(scores) ** 2 if count > 1 else 0)
         return Estimate(
             observed, found, found.slopes + self._surrogate.level(observed, found), rows
         )
+
+    def _fit(self, keep: Flags, observed: Observed, earlier: Fit | None) -> Fit:
+        """From the second round on, with a proxy if that leaves less error."""
+        count, mass = observed.players, self._mass(observed.players)
+        plain = fit(keep, observed.scores, mass, earlier)
+        if not (earlier and len(keep) >= LEAST_ROWS_PER_UNIT * count and plain.variances.any()):
+            return plain
+        basis, last = curves(count)[observed.sizes], self._proxies.get(count, NO_PROXY)
+        self._proxies[count] = fit_proxy(keep, observed.scores, basis, mass, last, self._random)
+        aided = fit(keep, observed.scores, mass, earlier, self._proxies[count])
+        return min(plain, aided, key=lambda own: own.variances.sum())
 
     def _mass(self, count: int) -> Floats:
         mass = np.pad(self._surrogate.mass(count)[1:-1], 1)
