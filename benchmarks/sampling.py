@@ -11,15 +11,16 @@ average over the seeds. Ours is timed to that point too, and to where `samples: 
 is later: it cannot know r, and leaves a margin. All run in float32, the peers' model on token ids
 in batches sorted by length.
 
-A time with * is extrapolated: a budget past
---most-tokens from the fall of error with samples, and passes past --timed-tokens from an even
-share of them. The first run takes about two hours, nearly all for DistilBERT; its scores are
-kept in .cache/, and a later run takes about five minutes.
+A time with * is extrapolated: a budget past --most-tokens from the fall of error with samples, and
+passes past --timed-tokens from an even share of them. The first run takes about two hours, nearly
+all for DistilBERT. Its scores are kept in .cache/, so a later run takes about ten minutes.
 """
 
 import argparse
 import os
 from functools import partial
+from itertools import islice
+from statistics import geometric_mean
 from time import process_time
 from typing import NamedTuple
 
@@ -29,7 +30,9 @@ import numpy as np
 
 from benchmarks import samplers
 from benchmarks.games import Game
-from benchmarks.peers import DistilBert, Lstm, run_ours, task_of, timed
+from benchmarks.measure import print_row
+from benchmarks.methods import tasks
+from benchmarks.peers import DistilBert, Lstm, run_ours, timed
 from mkdocs_attention.analyses.evaluator import scores_keeping
 from mkdocs_attention.analyses.methods.lime import LIME
 from mkdocs_attention.analyses.methods.shap import SHAPLEY
@@ -39,8 +42,10 @@ from mkdocs_attention.analyses.sampling.settling import Sampler, noise_of
 
 ALLOWED = SETTLED**-2 - 1
 BLOCK = 2000
-BLOCKS = {"lstm": {20: 20, 150: 40, 512: 60}, "distilbert": {20: 16, 150: 12, 512: 10}}
-SEEDS = {"lstm": {20: 10, 150: 5, 512: 2}, "distilbert": {20: 5, 150: 1, 512: 1}}
+BLOCKS = {"lstm": {20: 10, 150: 20, 512: 30}, "distilbert": {20: 8, 150: 12, 512: 10}}
+SEEDS = {"lstm": {20: 5, 150: 2, 512: 1}, "distilbert": {20: 3, 150: 1, 512: 1}}
+TEXTS = {"lstm": {20: 7, 150: 5, 512: 3}, "distilbert": {20: 3, 150: 1, 512: 1}}
+COLUMNS = ("Model", "Tokens", "Texts", "Method", "Estimator", "Samples", "r", "Seconds", "Leads")
 SHAPIQ = ["RegressionMSR", "ProxySHAP", "OddSHAP", "LeverageSHAP", "KernelSHAP", "SVARM"]
 
 
@@ -169,29 +174,33 @@ def theirs(game, name, sampler, judge, seeds, arguments):
     return Result(needed, ALLOWED, (own + seconds) * needed / used, is_cut or needed > 1.33 * used)
 
 
-def show(cells, result, leads=("", "")):
-    seconds = f"{result.seconds:.3g}{'*' if result.is_extrapolated else ''}"
-    cells = [*cells, f"{result.samples:,.0f}", f"{(1 + result.error) ** -0.5:.3f}", seconds, *leads]
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def race(peer, model, tokens, arguments):
-    game, seeds = Game(peer, task_of(peer, model, tokens)), range(SEEDS[model][tokens])
-    reference = Reference(game, BLOCKS[model][tokens])
+def race(game, model, tokens, arguments):
+    """Results, by method and estimator."""
+    seeds, reference = range(SEEDS[model][tokens]), Reference(game, BLOCKS[model][tokens])
     rivals = {"kernel": samplers.kernel, "permutation": samplers.permutation}
     for name in arguments.estimators if arguments.shapiq else []:
         rivals[name] = partial(samplers.shapiq, arguments.shapiq, name)
     for method, others in {"shap": rivals, "lime": {"lime": samplers.lime}}.items():
         judge = reference.judge(method)
-        own = ours(game, method, judge, seeds, arguments)
-        show([model, tokens, method, "ours, `auto`"], own[0])
-        show([model, tokens, method, "ours"], own[1])
+        auto, reached = ours(game, method, judge, seeds, arguments)
+        yield from {(method, "auto"): auto, (method, "ours"): reached}.items()
         for name, sampler in others.items():
             # Imports and compiling are not what is measured.
             sampler(lambda keep: keep @ np.arange(12.0), 12, 100, 0)
-            found = theirs(game, name, sampler, judge, seeds, arguments)
-            leads = [f"{found.seconds / each.seconds:.1f}×" for each in reversed(own)]
-            show([model, tokens, method, name], found, leads)
+            yield (method, name), theirs(game, name, sampler, judge, seeds, arguments)
+
+
+def report(model, tokens, races):
+    """Over several texts: geometric means, and the lowest r."""
+    seconds = {}
+    for method, name in races[0]:
+        samples, errors, times, cuts = np.transpose([own[method, name] for own in races])
+        seconds[name] = geometric_mean(times)
+        counted, r = f"{geometric_mean(samples):,.0f}", f"{(1 + max(errors)) ** -0.5:.3f}"
+        time = f"{seconds[name]:.3g}{'*' if any(cuts) else ''}"
+        own = [] if name in ("auto", "ours") else ["ours", "auto"]
+        leads = ", ".join(f"{seconds[name] / seconds[each]:.1f}×" for each in own)
+        print_row(model, tokens, len(races), method, name, counted, r, time, leads)
 
 
 def main():
@@ -202,19 +211,20 @@ def main():
     lengths = [20, 150, 512]
     parser.add_argument("--model", nargs="+", choices=models, default=models)
     parser.add_argument("--tokens", nargs="+", type=int, choices=lengths, default=lengths)
+    parser.add_argument("--texts", type=int, help="how many; all but one need ATTENTION_DATA")
     parser.add_argument("--shapiq", metavar="PYTHON")
     parser.add_argument("--estimators", nargs="+", choices=SHAPIQ, default=SHAPIQ[:2])
     parser.add_argument("--most-tokens", type=int, default=1_000_000)
     parser.add_argument("--timed-tokens", type=int, default=6_000)
     arguments = parser.parse_args()
-    print(
-        "| Model | Tokens | Method | Estimator | Samples | r | Seconds | Our lead | With `auto` |"
-    )
-    print("|---" * 9 + "|")
+    print_row(*COLUMNS)
+    print_row(*["---"] * len(COLUMNS))
     for model in arguments.model:
         peer = models[model]()
         for tokens in arguments.tokens:
-            race(peer, model, tokens, arguments)
+            chosen = islice(tasks(peer, model, tokens), arguments.texts or TEXTS[model][tokens])
+            games = (Game(peer, instance) for _, instance in chosen)
+            report(model, tokens, [dict(race(game, model, tokens, arguments)) for game in games])
 
 
 if __name__ == "__main__":
