@@ -1,11 +1,14 @@
 """Time each corpus reader, beside pandas where it reads the format.
 
-    python benchmarks/readers.py [--rows 100 20000 200000] [--formats csv xlsx] [--repeats 3]
+    python benchmarks/readers.py [--rows 20000 200000] [--formats csv xlsx] [--texts untidy a.csv]
 
 The task is a build's: open a corpus of 150-word documents and fetch three by ID. Each run is a
 fresh process, timed from before its imports; the best run is reported. "First" starts with an
-empty cache, "warm" with the index that it left. pandas has no index, so it pays its time on
-every build.
+empty cache, "warm" with the index that it left, and "all" then makes a document of every row.
+pandas has no index, so it pays its time on every build.
+
+Untidy texts have quotes, line breaks, markup and letters beyond ASCII. `--texts` also takes a CSV
+file with the columns `title` and `abstract`, whose rows are repeated to the size asked for.
 """
 
 import argparse
@@ -13,27 +16,37 @@ import csv
 import json
 import os
 import random
+import re
 import shutil
 import string
 import subprocess
 import sys
 import textwrap
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 COLUMNS = ("id", "title", "abstract", "label")
+DIFFERENT = 20_000
+UNTIDY = [
+    *("naïve", "β-blocker", "≥", "“quoted”", '"so"', "however,", "95%;", "p&lt;0.05", "±", "a–b"),
+    *("4<sup>th</sup>", "<i>in vivo</i>", "ended.\nMethods:", "(n = 12,", "µg"),
+]
 
 OURS = """
 from mkdocs_attention.corpus.source import open_corpus
 corpus = open_corpus({"source": path}, pathlib.Path())
-texts = [corpus.get(id).body for id in ids]
+texts = [(own.written or own).body for own in map(corpus.get, ids)]
 """
+ALL = OURS + "assert sum(1 for _ in corpus) == len(corpus)"
 PANDAS = """
 import pandas
 texts = list(pandas.{}.set_index("id").loc[ids, "abstract"])
 """
 PANDAS_CALLS = {
     "csv": "read_csv(path, dtype=str)",
+    "cp1252.csv": "read_csv(path, dtype=str, encoding='cp1252')",
+    "tsv": "read_csv(path, dtype=str, sep='\\t')",
     "jsonl": "read_json(path, lines=True, dtype=False)",
     "json": "read_json(path, dtype=False)",
     "xlsx": "read_excel(path, dtype=str, engine='calamine')",
@@ -50,24 +63,23 @@ print(json.dumps([seconds, peak, texts]))
 """
 
 
-def make_rows(count):
+def make_rows(count, kind):
     chance = random.Random(0)
     words = ["".join(chance.choices(string.ascii_lowercase, k=2 + n % 8)) for n in range(5_000)]
-    words += ["naïve", "≥", "however,", '"so"']
-    return [
-        (
-            f"{number:08}",
-            " ".join(chance.choices(words, k=12)),
-            " ".join(chance.choices(words, k=138)),
-            chance.choice(["Relevant", "Not Relevant"]),
-        )
-        for number in range(count)
-    ]
+    words += UNTIDY * 20 if kind == "untidy" else ["naïve", "≥", "however,", '"so"']
+    if kind in ("tidy", "untidy"):
+        drawn = ([chance.choices(words, k=k) for k in (12, 138)] for _ in range(DIFFERENT))
+        texts = [[" ".join(own) for own in both] for both in drawn]
+    else:
+        with Path(kind).open(encoding="utf-8-sig", newline="") as file:
+            texts = [(r["title"], r["abstract"]) for r in csv.DictReader(file) if r["abstract"]]
+    labels = ["Relevant", "Not Relevant"]
+    return [(f"{n:08}", *texts[n % len(texts)], chance.choice(labels)) for n in range(count)]
 
 
-def write_csv(path, rows):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([COLUMNS, *rows])
+def write_csv(path, rows, encoding="utf-8", delimiter=","):
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([COLUMNS, *rows])
 
 
 def frame(rows):
@@ -100,14 +112,21 @@ def write_folder(path, rows):
 
 WRITERS = {
     "csv": write_csv,
+    "cp1252.csv": lambda path, rows: write_csv(path, rows, encoding="cp1252"),
+    "tsv": lambda path, rows: write_csv(path, rows, delimiter="\t"),
     "jsonl": lambda path, rows: frame(rows).to_json(path, orient="records", lines=True),
     "json": lambda path, rows: frame(rows).to_json(path, orient="records"),
     "xlsx": lambda path, rows: frame(rows).to_excel(path, index=False),
-    "parquet": lambda path, rows: frame(rows).to_parquet(path),
+    "parquet": lambda path, rows: frame(rows).to_parquet(path, use_dictionary=False),
     "ris": write_ris,
     "nbib": write_nbib,
     "folder": write_folder,
 }
+
+
+def gist(text):
+    """What every format keeps: some wrap lines, and Windows-1252 lacks some letters."""
+    return re.findall("[a-z]+", text)
 
 
 def measure(task, path, wanted, settings, *, empty_cache=False):
@@ -122,21 +141,22 @@ def measure(task, path, wanted, settings, *, empty_cache=False):
             env=os.environ | {"XDG_CACHE_HOME": str(cache)},
         )
         seconds, peak, texts = json.loads(output)
-        assert texts == [row[2] for row in wanted], f"{path.name} was misread"
+        assert [*map(gist, texts)] == [gist(row[2]) for row in wanted], f"{path.name} was misread"
         runs.append((seconds, peak))
-    return "{:.3f} s, {:.0f} MB".format(*min(runs))
+    return "{:.2f} s, {:.0f} MB".format(*min(runs))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, nargs="+", default=[100, 20_000, 200_000])
+    parser.add_argument("--rows", type=int, nargs="+", default=[20_000, 200_000])
+    parser.add_argument("--texts", nargs="+", default=["tidy"], help="tidy, untidy or a CSV file")
     parser.add_argument("--formats", nargs="+", choices=WRITERS, default=list(WRITERS))
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     settings = parser.parse_args()
-    print("| Format | Rows | First | Warm | pandas |\n|---|--:|--:|--:|--:|")
-    for count in settings.rows:
-        rows = make_rows(count)
+    print("| Format | Texts | Rows | First | pandas | Warm | All |\n|---|---|--:|--:|--:|--:|--:|")
+    for count, kind in product(settings.rows, settings.texts):
+        rows = make_rows(count, kind)
         wanted = [rows[0], rows[count // 2], rows[-1]]
         for name in settings.formats:
             with TemporaryDirectory() as folder:
@@ -144,9 +164,11 @@ def main():
                 WRITERS[name](path, rows)
                 first = measure(OURS, path, wanted, settings, empty_cache=True)
                 warm = measure(OURS, path, wanted, settings)
+                every = measure(ALL, path, wanted, settings)
                 call = PANDAS_CALLS.get(name)
                 peer = measure(PANDAS.format(call), path, wanted, settings) if call else ""
-                print(f"| {name} | {count:,} | {first} | {warm} | {peer} |", flush=True)
+                cells = name, Path(kind).stem, f"{count:,}", first, peer, warm, every
+                print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
