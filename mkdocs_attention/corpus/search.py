@@ -7,7 +7,8 @@ from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.phrases import Phrases, absent_phrases, pieces_of
 
 _HYPHEN = re.compile(r"(?<=\w)[-‐‑](?=\w)")
-_JOINTS = re.compile(rf"{_HYPHEN.pattern}|(?<=\w)['’](?=\w)|[@#](?=\w)")
+# A hyphen or an apostrophe inside a word, or the sign that opens a handle or a hashtag.
+_JOINTS = re.compile(r"[-‐‑'’@#](?=\w)(?:(?<=\w.)|(?<=[@#]))")
 
 
 class Search:

@@ -95,6 +95,7 @@ class FileSpool(Spool):
         self.file, self._lock = file, Lock()
         weakref.finalize(self, file.close)
         self._offsets, self._checksums = array("q", [0]), array("q")
+        self._is_reopened = bool(layout)
         if layout:
             self._firsts, self._handles, self._offsets, self._checksums = (
                 array("q", part) for part in layout
@@ -122,7 +123,7 @@ class FileSpool(Spool):
             content = self._read(end - start, start)
         except OSError as error:
             raise SpoolError(error.strerror) from None
-        if crc32(content) != self._checksums[handle]:
+        if self._is_reopened and crc32(content) != self._checksums[handle]:
             raise SpoolError("The file is damaged")
         return content
 
