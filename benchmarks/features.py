@@ -9,6 +9,7 @@ build load theirs. The peer is the library's bare float32 passes, as many as the
 
 import argparse
 import csv
+import gc
 import json
 import os
 import re
@@ -102,7 +103,7 @@ def one_text(source, *given, pair=False, idiom="background", grows="text"):
         keys = {name: value for own in given for name, value in own.items()}
         keys |= ({"text_pair": text} if pair else {}) | ({} if grows == "text" else {grows: size})
         first = QUESTION if pair else text
-        typed = [f"--set={name}={json.dumps(value)}" for name, value in keys.items()]
+        typed = [f"--set={n}={v if isinstance(v, str) else json.dumps(v)}" for n, v in keys.items()]
         return Job(
             [{"text": first, "idiom": idiom, **keys}],
             ["explain", "--model", source, "--text", first, *typed]
@@ -147,7 +148,7 @@ def imported(size):
 
     def converted(id, text):
         spans = list(find_words(text))
-        weights = [(start * 7919 % 200 - 100) / 100 for start, _ in spans]
+        weights = torch.randn(len(spans))
         chances = {"Not Relevant": 0.2, "Relevant": 0.8}
         return from_captum(weights, text=text, offsets=spans, probabilities=chances, id=str(id))
 
@@ -244,12 +245,13 @@ def main():
     transformers.logging.disable_progress_bar()
     for kind in ("Bert", "DistilBert", "GPT2", "Roberta", "T5"):
         getattr(transformers, f"{kind}Model")  # It imports a family on first use.
-    print_row("Feature", "Size", *INTERFACES)
-    print_row("---", *["--:"] * (1 + len(INTERFACES)))
+    gc.freeze()  # Or each child's first collection would copy all that it shares.
+    print_row("Feature", "Size", *settings.interfaces)
+    print_row("---", *["--:"] * (1 + len(settings.interfaces)))
     for name in names:
         usual, unit, _ = FEATURES[name]
         cells = []
-        for interface in INTERFACES:
+        for interface in settings.interfaces:
             jobs = [(name, size, interface) for size in (usual, 10 * usual)]
             with get_context("fork").Pool(1, maxtasksperchild=1) as pool:
                 small, large = pool.starmap(measure, jobs, chunksize=1)
@@ -263,6 +265,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", nargs="+", choices=FEATURES)
     parser.add_argument("--texts", type=lambda own: Path(own).resolve(), help="with an `abstract`")
+    parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=INTERFACES)
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     settings = parser.parse_args()
     main()

@@ -49,7 +49,7 @@ class Renaming(Entries):
 
 
 CORPUS_KEYS = (
-    Key("source", Text(), "A file, a folder of text files, or `demo` for the shipped specimens."),
+    Key("source", Text(), "A file, a folder of text files, or `demo` for the example abstracts."),
     Key("id", NameOrNone(), "The column of IDs; `none` numbers the rows from 1."),
     Key("title", NameOrNone(), "The column of titles, which are read before the text."),
     Key("text", NameOrNone(), "The column of texts; `none` reads the titles alone."),

@@ -48,7 +48,7 @@ class QueryOptions:
     disagree: bool | None = key(Flag(), "Whether the block's models differ in their predictions.")
     confidence: Range | None = key(Bounds(0, 1), "Bounds on the probability of the prediction.")
     split: tuple[str, ...] | None = key(
-        Several(Text()), "The split that the checkpoint remembers, or else that column."
+        Several(Text()), "`train`, `val` or `test`, by the checkpoint or a column named `split`."
     )
     sample: int | None = key(Integer(1, 10**9), "Keep this many of the matches, drawn at random.")
     seed: int = key(Integer(0, 2**32 - 1), "The seed of `sample`.", 0)
@@ -58,7 +58,7 @@ class QueryOptions:
         "column. "
         "A leading `-` reverses the order.",
     )
-    limit: int | None = key(Integer(1, 10**9), "Keep the first so many, after sorting.")
+    limit: int | None = key(Integer(1, 10**9), "Keep only this many matches, after sorting.")
 
 
 QUERY_KEYS = keys_of(QueryOptions)
