@@ -14,7 +14,8 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from benchmarks.measure import CONFIG, block, build, print_row, run
@@ -33,7 +34,8 @@ from mkdocs_attention.models.sources import DEMO_FOLDER
 
 demo, spent = read_checkpoint(DEMO_FOLDER), 0
 network, id_of = demo.network, demo.vocabulary.id_of
-texts = (f"{row['title']} {row['abstract']}" for row in csv.DictReader(open("corpus.csv")))
+file = open("corpus.csv", encoding="utf-8", newline="")
+texts = (f"{row['title']} {row['abstract']}" for row in csv.DictReader(file))
 while group := list(itertools.islice(texts, 4096)):
     words = (itertools.islice(find_words(text), demo.max_words) for text in group)
     rows = [[id_of(text[a:b]) for a, b in spans] for text, spans in zip(group, words)]
@@ -61,21 +63,27 @@ def real_abstracts() -> Iterator[tuple[str, str]]:
         yield from ((row["title"], row["abstract"]) for row in rows)
 
 
-def write_corpus(path: Path, size: int) -> None:
+def records() -> Iterator[tuple[str, str, str]]:
+    """Without end: a title, an abstract and a label."""
     real = [(title, re.split(r"(?<=\.) ", text)) for title, text in real_abstracts() if text]
     sentences, chance = [sentence for _, own in real for sentence in own], random.Random(0)
-    with path.open("w", encoding="utf-8", newline="") as file:
+    while True:
+        title, own = chance.choice(real)
+        abstract = " ".join(chance.choices(sentences, k=len(own)))
+        yield title, abstract, chance.choice(["Relevant", "Not Relevant"])
+
+
+def write_corpus(site: Path, rows: Iterable[tuple[str, str, str]]) -> None:
+    with (site / "corpus.csv").open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow(["id", "title", "abstract", "label"])
-        for number, (title, own) in enumerate(chance.choices(real, k=size)):
-            abstract = " ".join(chance.choices(sentences, k=len(own)))
-            table.writerow([number, title, abstract, chance.choice(["Relevant", "Not Relevant"])])
+        table.writerows((number, *row) for number, row in enumerate(rows))
 
 
 def write_site(site: Path, size: int) -> None:
     (site / "docs").mkdir(parents=True)
     (site / "mkdocs.yml").write_text(f"{CONFIG}plugins: [attention: {json.dumps(SETTINGS)}]\n")
-    write_corpus(site / "corpus.csv", size)
+    write_corpus(site, islice(records(), size))
 
 
 def show(site: Path, **keys: object) -> None:
@@ -118,13 +126,10 @@ def measure_builds(site: Path, scratch: Path) -> None:
 
 
 def measure_chunks(site: Path, words: int) -> None:
-    with (site / "corpus.csv").open(encoding="utf-8", newline="") as file:
-        text = " ".join(row["abstract"] for row in csv.DictReader(file))
-    (site / "corpus.csv").write_text("id,text\n")
-    with (site / "corpus.csv").open("a", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerow([0, " ".join(text.split(maxsplit=words)[:words])])
+    stream = chain.from_iterable(abstract.split() for _, abstract, _ in records())
+    write_corpus(site, [("A long text", " ".join(islice(stream, words)), "Relevant")])
     show(site, document=0, idiom="chunks", window="chunks")
-    print_row(f"Building `chunks` of {words:,} words", build(site), "")
+    print_row(f"Building `chunks` of {words:,} words, with an empty store", build(site), "")
 
 
 def main() -> None:
@@ -143,7 +148,7 @@ def main() -> None:
         measure_compute(site)
         if asked.builds:
             measure_builds(site, Path(scratch))
-        for words in sorted(asked.chunks, reverse=True):
+        for words in asked.chunks:
             measure_chunks(site, words)
 
 

@@ -125,7 +125,7 @@ class Shelf:
         written = {pack.path for pack in self._packs[len(packs) :]}
         for path in {pack.path for pack in stale} - written:
             path.unlink(missing_ok=True)
-        if len(stale) == len(self._packs):
+        if stale and len(stale) == len(self._packs):
             (self._folder / ".gitattributes").unlink(missing_ok=True)
             with suppress(OSError):
                 self._folder.rmdir()

@@ -38,8 +38,9 @@ def test_pruning_sweeps_up_after_a_killed_write(site):
     site.configure(block(document="a"))
     draft = site.write(f".cache/plugin/attention/weights/00/.{'a' * 32}.tmp", '{"form')
     mine = site.write(".cache/plugin/attention/weights/01/notes.tmp", "mine")
+    also_mine = site.write(".cache/plugin/attention/other/packs/.gitattributes", "mine")
     assert "0 unused results" in site.command("compute", "--prune").stdout
-    assert mine.exists() and not draft.parent.exists()
+    assert mine.exists() and also_mine.exists() and not draft.parent.exists()
 
 
 def test_pruning_keeps_exactly_what_a_build_of_many_documents_reads(site):
