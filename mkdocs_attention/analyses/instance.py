@@ -53,7 +53,8 @@ class Instance:
             return [Unit(span, (token,)) for token, span in enumerate(words)]
         # Segment by segment, or a sentence would reach over the unread end of the first.
         passage, spans = self.window.passage, self.window.spans
-        boundary = len(passage.text) if passage.pair_at is None else passage.pair_at
+        if (boundary := passage.pair_at) is None:
+            return group_tokens(passage, spans, self.unit)
         first = [span if span and span[0] < boundary else None for span in spans]
         second = [span if span and span[0] >= boundary else None for span in spans]
         return group_tokens(passage, first, self.unit) + group_tokens(passage, second, self.unit)

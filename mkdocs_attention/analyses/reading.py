@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from mkdocs_attention.analyses.base import Job, Request
 from mkdocs_attention.analyses.instance import Instance
@@ -43,6 +44,9 @@ class Reading:
         return [Instance(window, unit, target, own / total) for window, own in pairs]
 
 
+_predicted = WeakKeyDictionary[Model, dict[tuple[Passage, str], Reading]]()
+
+
 def read(model: Model, passage: Passage, window: str, focus: Focus | None = None) -> Reading:
     windows = model.windows(passage) if focus is None else model.focused_windows(passage, focus)
     first = next(windows, None)
@@ -57,8 +61,19 @@ def read(model: Model, passage: Passage, window: str, focus: Focus | None = None
     return Reading([first], cut_short=first.goes_on if isinstance(first, WordWindow) else any(rest))
 
 
+def read_all(model: Model, request: Request, jobs: Sequence[Job]) -> list[Reading]:
+    """For predictions. The same texts' weights are likely next, so the readings are kept."""
+    readings = [read(model, job.passage, request.window) for job in jobs]
+    _predicted[model] = {
+        (job.passage, request.window): own for job, own in zip(jobs, readings, strict=True)
+    }
+    return readings
+
+
 def instances_of(model: Model, request: Request, job: Job) -> list[Instance]:
-    reading = read(model, job.passage, request.window, job.target.focus if job.target else None)
+    kept = _predicted.get(model, {}).pop((job.passage, request.window), None)
+    focus = job.target.focus if job.target else None
+    reading = kept if kept and focus is None else read(model, job.passage, request.window, focus)
     return reading.instances(request.unit, job.target)
 
 

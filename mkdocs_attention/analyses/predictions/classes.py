@@ -9,7 +9,7 @@ import numpy as np
 from mkdocs_attention.analyses.base import Job, Request
 from mkdocs_attention.analyses.predictions.continuations import likeliest_names
 from mkdocs_attention.analyses.progress import progress
-from mkdocs_attention.analyses.reading import PASSAGES_AT_ONCE, Reading, read
+from mkdocs_attention.analyses.reading import PASSAGES_AT_ONCE, Reading, read_all
 from mkdocs_attention.analyses.scores import finite
 from mkdocs_attention.core.heads import head_of
 from mkdocs_attention.core.iterators import batched
@@ -45,7 +45,7 @@ def outputs(
     predictor = require(model, Predicts)
     with progress("Predicting", len(jobs), "text") as bar:
         for group in batched(jobs, PASSAGES_AT_ONCE):
-            readings = [read(model, job.passage, request.window) for job in group]
+            readings = read_all(model, request, group)
             windows = [part for reading in readings for part in reading.windows]
             logits = finite(predictor.logits(windows)).astype(float)
             ends = list(accumulate(len(reading.windows) for reading in readings))

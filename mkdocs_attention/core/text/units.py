@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mkdocs_attention.core.text.passage import Passage
 from mkdocs_attention.core.text.patterns import GRAPHEME, compiled
@@ -15,8 +15,7 @@ Grouping = str | Phrases
 """One of `UNITS`; or phrases, with the rest of the text in words."""
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(NamedTuple):
     span: Span
     tokens: tuple[int, ...]
     """Positions in the list of token spans."""
@@ -49,8 +48,8 @@ def group_tokens(passage: Passage, tokens: Sequence[Span | None], unit: Grouping
         closing = bisect_right(starts, end - 1) - 1
         if opening >= 0 and wholes[opening][1] > start:
             start = wholes[opening][0]
-        if closing >= 0:
-            end = max(end, wholes[closing][1])
+        if closing >= 0 and wholes[closing][1] > end:
+            end = wholes[closing][1]
         if groups and start < groups[-1][1]:
             start, reach, members = groups.pop()
             end = max(end, reach)
@@ -82,7 +81,8 @@ def _wholes(passage: Passage, unit: Grouping, first: int, last: int) -> list[Spa
         return words
     wholes, position = [], first
     for start, end in [*words, (last, last)]:
-        wholes += [cluster.span() for cluster in compiled(GRAPHEME).finditer(text, position, start)]
+        if start - position > 1:  # One character cannot be divided.
+            wholes += [own.span() for own in compiled(GRAPHEME).finditer(text, position, start)]
         wholes.append((start, end))
         position = end
     return wholes[:-1]

@@ -27,8 +27,6 @@ from mkdocs_attention.models.lstm.relevance import linearised_logits
 from mkdocs_attention.models.lstm.vocabulary import PADDING, UNKNOWN
 from mkdocs_attention.models.neural import NeuralModel
 
-RECENT_TEXTS = 128
-
 
 class LSTMModel(NeuralModel, Attends, HasGradients, HasRelevance, HasStates, HasNeurons, Pools):
     least_tokens = 320
@@ -44,17 +42,18 @@ class LSTMModel(NeuralModel, Attends, HasGradients, HasRelevance, HasStates, Has
             self.network.train()
         self.vocabulary = checkpoint.vocabulary
         self.max_words = checkpoint.max_words
-        # A batch's attention is asked for just after its predictions, and one reading gives both.
-        self._first_window = lru_cache(RECENT_TEXTS)(lambda own: next(self._windows(own, 0), None))
+        # A batch's attention is asked for just after its predictions, and one pass gives both.
         self._recent_pass = lru_cache(1)(self._pass)
         if not self.info.has_attention:
             self.called, self.lacks = "an LSTM that was trained without attention", [Attends]
 
     def windows(self, passage: Passage) -> Iterator[Window]:
-        if first := self._first_window(passage):
-            yield first
-            if first.goes_on:
-                yield from self._windows(passage, self.max_words)
+        text, size, id_of = passage.text, self.max_words, self.vocabulary.id_of
+        words, ahead = find_words(text), list[Span]()
+        while found := [*ahead, *islice(words, size + 1 - len(ahead))]:
+            spans, ahead = tuple(found[:size]), found[size:]
+            ids = tuple([id_of(text[start:end]) for start, end in spans])
+            yield WordWindow(passage, spans, ids, ids.count(UNKNOWN), goes_on=bool(ahead))
 
     def logits(self, windows: Sequence[Window]) -> Floats:
         if not (windows and self.info.has_attention):
@@ -92,14 +91,6 @@ class LSTMModel(NeuralModel, Attends, HasGradients, HasRelevance, HasStates, Has
 
     def pooled(self, window: Window) -> Floats:
         return self.network.pool(*self._states([self.encode(window)]))[0].cpu().numpy()
-
-    def _windows(self, passage: Passage, skipped: int) -> Iterator[WordWindow]:
-        text, size, id_of = passage.text, self.max_words, self.vocabulary.id_of
-        words, ahead = islice(find_words(text), skipped, None), list[Span]()
-        while found := [*ahead, *islice(words, size + 1 - len(ahead))]:
-            spans, ahead = tuple(found[:size]), found[size:]
-            ids = tuple([id_of(text[start:end]) for start, end in spans])
-            yield WordWindow(passage, spans, ids, ids.count(UNKNOWN), goes_on=bool(ahead))
 
     def _read(self, windows: Sequence[Window]) -> list[tuple[Floats, Floats]]:
         """Each one's logits, and its attention [token]."""
