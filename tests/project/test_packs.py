@@ -217,3 +217,9 @@ def test_answers_name_the_few_files_that_they_rest_on(tmp_path):
     assert len(stamps) == 3 and is_unchanged()
     (tmp_path / next(iter(stamps))).unlink()
     assert not is_unchanged()
+
+
+@given(st.lists(st.none() | st.text() | st.lists(st.floats()), min_size=2, max_size=4))
+def test_a_key_is_the_same_when_its_start_is_hashed_ahead(parts):
+    assert stores.keys_from(*parts[:-1])(parts[-1]) == content_key(*parts)
+    assert stores.keys_from(parts[0])(*parts[1:]) == content_key(*parts)
