@@ -70,7 +70,7 @@ class FigurePages(BasePlugin):  # type: ignore[type-arg]
     def _link(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         """At the end too: the links may have been encrypted, and a decrypted script never runs."""
         names = self._needs.get(page.file.dest_uri)
-        if not names or not output.strip() or asset_path(BASE_ASSETS[0]) in output:
+        if not names or not output or output.isspace() or asset_path(BASE_ASSETS[0]) in output:
             return output
         write_assets(names, Path(config.site_dir))
         at = next(found.start() for place in _PLACES if (found := place.search(output)))

@@ -53,7 +53,7 @@ def _sparing_figures(handler: Callable[..., Any]) -> Callable[..., Any]:
 
 def _split(html: str) -> list[str]:
     """Prose and figures by turns. A pattern would take far longer to find where a figure ends."""
-    pieces, at = [], 0
+    pieces, at = list[str](), 0
     while (found := FIGURE.search(html, at)) and (end := html.find(_END, found.end())) >= 0:
         pieces += html[at : found.start()], html[found.start() : end + len(_END)]
         at = end + len(_END)

@@ -44,7 +44,7 @@ class Project:
         self.root = root.resolve()
         self.settings = parse_settings(settings, self.root)
         folder = self.root / Path(self.settings.cache_dir).expanduser()
-        self.store = store or Store(folder, self.root)
+        self.store: Store = store or Store(folder, self.root)
         self.figures, self.inputs = FigureCache(), Inputs(self)
         self._name = content_key(str(self.root), repr(self.settings))
         self.draw: Callable[[BlockDrawing], BlockDrawing] | None = None

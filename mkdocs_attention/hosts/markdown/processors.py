@@ -118,8 +118,8 @@ class _Draw(_Step, Treeprocessor):
         """A block with no blank line around it lies in a paragraph, which cannot hold a figure."""
         for parent in list(root.iter()):
             for child in [child for child in parent if child.tag == "p" and not len(child)]:
-                pieces = self._pieces(child.text or "")
-                if len(pieces) > 1:
+                text = child.text or ""
+                if STX in text and len(pieces := self._pieces(text)) > 1:
                     child.text, after = pieces[0], list(parent).index(child) + 1
                     for piece in reversed(pieces[1:]):
                         parent.insert(after, paragraph := Element("p"))
