@@ -45,7 +45,7 @@ HEADS = {
 QUESTION = "What was measured?"
 ZERO_SHOT = {"hypothesis": "This is about {}.", "labels": ["animals", "people"]}
 PROMPTED = {"prompt": "Abstract: {text}\nIs this about animals?", "labels": ["Yes", "No"]}
-LRP, ATTENTION = {"method": "lrp"}, {"method": "attention"}
+ATTENTION, LRP, OCCLUSION = ({"method": own} for own in ("attention", "lrp", "occlusion"))
 LENGTH = 150
 
 
@@ -183,13 +183,13 @@ FEATURES = {
     "pdf": (500, "words", exported("pdf")),
     "csv": (20, "documents", exported("csv", many=True)),
     "tagger": (6, "words", one_text(TAGGER)),
-    "tagger-attention": (150, "words", one_text(TAGGER, ATTENTION)),
+    "tagger-attention": (30, "words", one_text(TAGGER, ATTENTION)),
     "answer": (6, "words", one_text(ANSWERER, pair=True)),
-    "answer-attention": (150, "words", one_text(ANSWERER, ATTENTION, pair=True)),
-    "encoder": (10, "words", one_text(ENCODER, {"text_pair": QUESTION})),
+    "answer-attention": (25, "words", one_text(ANSWERER, ATTENTION, pair=True)),
+    "encoder": (6, "words", one_text(ENCODER, {"text_pair": QUESTION})),
     "reranker": (30, "words", one_text(RERANKER, ATTENTION, pair=True)),
     "zero-shot": (30, "words", one_text(ENTAILMENT, ZERO_SHOT, ATTENTION)),
-    "prompted": (6, "words", one_text(GPT, PROMPTED)),
+    "prompted": (6, "words", one_text(GPT, PROMPTED, OCCLUSION)),
     "generation": (10, "tokens", one_text(GPT, ATTENTION, grows="generate")),
     "seq2seq": (30, "words", one_text(T5, ATTENTION, {"generate": 10})),
     "lens": (15, "words", one_text(GPT, ATTENTION, idiom="layers")),
@@ -235,6 +235,7 @@ def measure(name, size, interface):
         with redirect_stdout(unseen), redirect_stderr(unseen):
             if not (work := prepared(name, size, interface)):
                 return None
+            gc.collect()  # A child's first collection copies all that it shares with its parent.
             started = clock()
             work()
             return clock() - started
@@ -245,7 +246,6 @@ def main():
     transformers.logging.disable_progress_bar()
     for kind in ("Bert", "DistilBert", "GPT2", "Roberta", "T5"):
         getattr(transformers, f"{kind}Model")  # It imports a family on first use.
-    gc.freeze()  # Or each child's first collection would copy all that it shares.
     print_row("Feature", "Size", *settings.interfaces)
     print_row("---", *["--:"] * (1 + len(settings.interfaces)))
     for name in names:

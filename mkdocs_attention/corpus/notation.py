@@ -15,6 +15,7 @@ _NUMBERS = {
     )
     for mark, group in (".,", ",.")
 }
+_GROUPING = {mark: re.compile(rf"[^-+\de{mark}]") for mark in ".,"}
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _YEAR_FIRST = re.compile(r"\d{4}[-/.](\d\d?)(?!\d)(?:[-/.](\d\d?)(?!\d))?")
 _YEAR_LAST = re.compile(r"(?:(\d\d?)([-/.]) ?)?(\d\d?)[-/.] ?\d{4}")
@@ -29,7 +30,7 @@ def read_number(cell: str, mark: str) -> float | None:
     cell = " ".join(cell.replace("−", "-").lower().split())
     if _NUMBERS[mark].fullmatch(cell):
         with suppress(ValueError):
-            number = float(re.sub(rf"[^-+\de{mark}]", "", cell).replace(mark, "."))
+            number = float(_GROUPING[mark].sub("", cell).replace(mark, "."))
             return number if isfinite(number) else None
     return None
 
@@ -42,11 +43,12 @@ def read_dates(cell: str, *, in_prose: bool = False) -> dict[str, Date]:
     cell = cell.strip().lower()
     if in_prose and (packed := _PACKED.fullmatch(cell)):
         cell = "-".join(packed.groups())
-    words = re.findall(r"[^\W\d_]+", _MONTH.sub("", cell))
-    found = _YEAR.search(cell)
-    is_date = in_prose or _TIMESTAMP.match(cell) or all(map(_DATE_WORDS.fullmatch, words))
-    if not found or not is_date:
+    if not (found := _YEAR.search(cell)):
         return {}
+    if not (in_prose or _TIMESTAMP.match(cell)):
+        words = re.findall(r"[^\W\d_]+", _MONTH.sub("", cell))
+        if not all(map(_DATE_WORDS.fullmatch, words)):
+            return {}
     year = int(found[0])
     if (parts := _YEAR_LAST.match(cell)) and parts[1]:
         first, second = int(parts[1]), int(parts[3])
