@@ -5,7 +5,7 @@ import sys
 
 BENCHMARKS = (
     *("build", "idioms", "interfaces", "inside", "export", "readers", "scale"),
-    *("audit", "methods", "language"),
+    *("audit", "features", "methods", "language"),
 )
 
 for name in BENCHMARKS:
