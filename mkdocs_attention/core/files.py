@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from mkdocs_attention.core.errors import AttentionError
 
@@ -15,6 +17,14 @@ def trying_to(verb: str, path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise AttentionError(f"Cannot {verb} {path}: {error.strerror or error}.") from None
+
+
+def user_cache() -> Path:
+    """Our folder in the user's cache. For a user with no home, one that can never be written."""
+    with suppress(RuntimeError):
+        if (folder := user_cache_path("mkdocs-attention", appauthor=False)).is_absolute():
+            return folder
+    return Path(os.devnull, "mkdocs-attention")
 
 
 @contextmanager

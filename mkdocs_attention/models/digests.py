@@ -7,7 +7,7 @@ from functools import lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from mkdocs_attention.core.files import trying_to
+from mkdocs_attention.core.files import trying_to, user_cache
 from mkdocs_attention.core.store import Store, content_key
 from mkdocs_attention.corpus.stamps import stamp
 
@@ -37,9 +37,7 @@ def is_lfs_pointer(path: Path) -> bool:
 
 def user_memory() -> Store:
     """What is known of this machine's files. It is never committed."""
-    from platformdirs import user_cache_path
-
-    return Store(user_cache_path("mkdocs-attention"))
+    return Store(user_cache())
 
 
 def _known(work: Callable[[Path], str], path: Path) -> str:

@@ -24,6 +24,8 @@ class BlockFigure:
 
     def __init__(self, project: Project, source: str) -> None:
         self._project, self._source = project, source
+        self._command = project.draw
+        """Kept, since a command may ask for values after it has let go of the project."""
         self._key = project.figure_key(source)
         self._drawing: BlockDrawing | None = None
         self._stamps: Stamps = {}
@@ -34,7 +36,7 @@ class BlockFigure:
     def cached(self) -> Self | None:
         """Itself, if it was drawn before from the same inputs."""
         project = self._project
-        if project.draw or not (found := project.figures.get(self._key)):
+        if self._command or not (found := project.figures.get(self._key)):
             return None
         about, content = found
         if not project.inputs.are_unchanged(about["stamps"]):
@@ -55,7 +57,7 @@ class BlockFigure:
             if drawing.is_fixed:
                 project.inputs.note_now("fonts")
             with subject.guard():
-                self._drawing = (project.draw or BlockDrawing.drawn)(drawing)
+                self._drawing = (self._command or BlockDrawing.drawn)(drawing)
         self._answers |= {"id": keys.id, "caption": keys.caption or ""}
         return self._drawing
 
@@ -122,7 +124,7 @@ class BlockFigure:
     @contextmanager
     def _noting(self) -> Iterator[None]:
         """Even a step that fails may leave results in the drawing, for later steps to use."""
-        if self._project.draw:
+        if self._command:
             yield
             return
         with _DRAWING, self._project.inputs.noting() as noted:
@@ -134,7 +136,7 @@ class BlockFigure:
                 known |= {n: own if known.get(n, own) == own else None for n, own in noted.items()}
 
     def _save(self) -> None:
-        if self._project.draw or not self._is_sound or None in self._stamps.values():
+        if self._command or not self._is_sound or None in self._stamps.values():
             return
         if self._markup:
             about = {"stamps": self._stamps, "answers": self._answers, "markup": self._markup[1:]}

@@ -16,10 +16,9 @@ from typing import Any
 from zlib import crc32
 
 import yaml
-from platformdirs import user_cache_path
 
 from mkdocs_attention.core import IMPORTED_AT
-from mkdocs_attention.core.files import drafting
+from mkdocs_attention.core.files import drafting, user_cache
 from mkdocs_attention.core.store import content_key, file_stamp
 
 MOST_BYTES = 256_000_000
@@ -32,7 +31,7 @@ class FigureCache:
     """A file has a line that vouches for it, a line of JSON, and then the markup."""
 
     def __init__(self) -> None:
-        self.folder = user_cache_path("mkdocs-attention", appauthor=False) / "figures"
+        self.folder = user_cache() / "figures"
         self._until_pruning = 0
 
     def get(self, key: str) -> tuple[dict[str, Any], str] | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from mkdocs_attention.core.errors import AttentionError
-from mkdocs_attention.core.store import content_key
+from mkdocs_attention.core.store import content_key, file_stamp
 from mkdocs_attention.corpus.options import corpus_paths
 from mkdocs_attention.corpus.stamps import stamp
 from mkdocs_attention.engine.imported_files import imported_paths
@@ -98,7 +98,7 @@ def _model(name: str, project: "Project") -> str:
 
 def _imported(name: str, project: "Project") -> str:
     paths = filter(Path.is_file, imported_paths(project.root / name))
-    return content_key([(str(path), crc32(path.read_bytes())) for path in paths])
+    return content_key([(file_stamp(path), crc32(path.read_bytes())) for path in paths])
 
 
 def _corpus(name: str, project: "Project") -> str:

@@ -138,7 +138,7 @@ class Page:
         return self._project
 
     def _cached(self, source: str) -> BlockFigure | None:
-        with suppress(AttentionError):  # Drawing the block reports faulty settings.
+        with suppress(Exception):  # Drawing the block will meet it too, and report it.
             figure = BlockFigure(self._opened(), source).cached()
             return None if figure is None or self._is_taken(figure.id, source) else figure
         return None

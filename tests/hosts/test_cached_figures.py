@@ -18,6 +18,7 @@ from safetensors.numpy import load_file, save_file
 import mkdocs_attention
 from mkdocs_attention.core.store import Store
 from mkdocs_attention.engine import batch
+from mkdocs_attention.hosts.sites import open_site
 from mkdocs_attention.models.digests import digest
 from mkdocs_attention.models.sources import DEMO_FOLDER
 from mkdocs_attention.render.typesetting import font_files
@@ -415,6 +416,14 @@ def test_commands_neither_read_nor_write_the_cache(site, command, monkeypatch):
     assert site.command(command, *out).exit_code == 0
 
 
+def test_a_value_that_a_command_asks_for_late_is_not_cached(site):
+    site.configure(QUOTED)
+    with open_site(site.root / "mkdocs.yml") as opened:
+        ((_, page),) = opened.visit("Reading")
+        assert page.quote("one", "title", str).text == "A good film"
+    assert not cached_files()
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="It sets the cache's place as Linux does.")
 def test_the_cache_is_private_and_may_be_unwritable(site, tmp_path):
     wanted = site.build(QUOTED).files()
@@ -424,6 +433,17 @@ def test_the_cache_is_private_and_may_be_unwritable(site, tmp_path):
     with cache_at(site.root / "reviews.csv/cache"):
         built = site.build(QUOTED, fresh=True)
     assert built.warnings == [] and built.files() == wanted
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It sets the cache's place as Linux does.")
+def test_a_user_without_a_home_can_build(site, monkeypatch):
+    wanted = site.build(QUOTED).files()
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    monkeypatch.delenv("HOME", raising=False)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    monkeypatch.chdir(site.root)
+    built = site.build(QUOTED, fresh=True)
+    assert built.warnings == [] and built.files() == wanted and not (site.root / "~").exists()
 
 
 def test_the_cache_is_bounded_and_keeps_what_is_used(monkeypatch):
