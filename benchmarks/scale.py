@@ -2,7 +2,7 @@
 
 Each abstract takes a real one's title and number of sentences, and draws those sentences from all
 the others. The real ones are those of ATTENTION_DATA, or else the specimens. The first reading of
-the corpus, which builds its index, is not counted. The default run takes about a minute.
+the corpus, which builds its index, is not counted. The default run takes half a minute.
 """
 
 import argparse

@@ -153,9 +153,7 @@ class Store:
         """
         (counts := self._in_bulk)[kind] += 1
         try:
-            # The reader of a generator need not ask again after the last item.
-            with suppress(GeneratorExit):
-                yield
+            yield
         finally:
             counts[kind] -= 1
         if not counts[kind]:
@@ -201,12 +199,13 @@ class Store:
 
     def _pack_loose(self, kind: str, keys: list[str]) -> None:
         assert self.folder is not None
-        shelf = self._open_shelf(kind)
+        shelf, packed = self._open_shelf(kind), []
         for key in keys:
             if (value := self.get(kind, key)) is not None:
                 shelf.add(bytes.fromhex(key), _packed(value))
+                packed.append(key)
         shelf.flush()
-        for key in keys:
+        for key in packed:
             _delete(self.folder / self._use(kind, key))
 
     def _loose(self, kind: str, name: str) -> Any:

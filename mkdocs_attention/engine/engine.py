@@ -57,9 +57,10 @@ class Engine:
 
         done, what = 0, ", ".join(filter(None, [self.page, request.analysis.name]))
         with JobBar(what, count) as bar:
-            for batch in each_made_in(muted, batches(bar.update)):
-                yield batch
+            for batch in (made := each_made_in(muted, batches(bar.update))):
                 done += len(batch.documents)
+                # Running to the end writes the last pack, and a reader may stop at its last item.
+                yield from [batch, *made] if done == count else [batch]
                 bar.reach(done)
 
     def _batches(

@@ -17,7 +17,7 @@ RANKING = block(documents="all", idiom="ranking", method="occlusion")
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_with_nothing_lost_or_done_twice(site, stop):
-    stock(site, 200).configure(RANKING)
+    stock(site, 260).configure(RANKING)
     site.write("hold-n150", "")
     process = start_compute(site)
     assert held(site) == process.pid
@@ -25,10 +25,10 @@ def test_a_stopped_run_resumes_with_nothing_lost_or_done_twice(site, stop):
     _, said = process.communicate(timeout=60)
     if stop == signal.SIGINT:
         (line,) = (line for line in said.splitlines() if "left" not in line)
-        assert line == "Interrupted: 351 new results stored. Run it again to resume."
+        assert line == "Interrupted: 407 new results stored. Run it again to resume."
         assert process.returncode == 130
-    assert "50 new results" in site.command("compute").stdout
-    assert explained(site) == [f"n{n}" for n in range(200)]
+    assert "114 new results" in site.command("compute").stdout
+    assert explained(site) == [f"n{n}" for n in range(260)]
     resumed = stored(site)
     shutil.rmtree(site.store)
     assert site.command("compute").exit_code == 0 and stored(site) == resumed

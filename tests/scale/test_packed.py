@@ -39,6 +39,11 @@ def test_packs_give_the_figures_that_loose_entries_do(large, monkeypatch):
     assert large.build(fresh=True).files() == cold and len(stored(large)) > 400
 
 
+def test_a_reader_that_stops_at_the_last_result_leaves_no_journal(large):
+    assert large.build(block(documents="all", idiom="edits", append="dull")).warnings == []
+    assert {path.suffix for path in stored(large)} == {"", ".json", ".pack"}
+
+
 def test_a_second_run_decodes_nothing_and_changes_nothing(large, monkeypatch):
     large.command("compute")
     before = {path: path.stat().st_mtime_ns for path in large.store.rglob("*")}
