@@ -52,6 +52,9 @@ def gauss_legendre(sample: Sampler, steps: int) -> Floats:
 def adaptive(sample: Sampler, cheap_points: int) -> tuple[Floats, Floats]:
     """The integral, and the score at each point that was needed, in order along the path."""
     points: Floats = np.linspace(0, 1, np.clip(cheap_points, *FIRST_POINTS))
+    if len(points) > FIRST_POINTS[0]:
+        # A second round would cost as much as all of these, and an LSTM turns near the baseline.
+        points = points**2
     scores, slopes = sample(points)
     while True:
         weights, errors = _unsettled(points, scores, slopes)
