@@ -43,7 +43,8 @@ def guesses(
     run = partial(model._forward.over, context.ids if model.has_decoder else read, **inputs)
 
     def guess() -> list[np.ndarray]:
-        logits = logits_at(model.network, run, 0, tensor(places)).float()
+        with model._arithmetic.of("float32"):
+            logits = logits_at(model.network, run, 0, tensor(places)).float()
         ids = torch.cat([tensor(watched), logits.argmax(dim=-1, keepdim=True)], dim=1)
         ranks = [(logits > own[:, None]).sum(dim=-1) + 1 for own in logits.gather(1, ids).T]
         logs = token_log_probabilities(logits, tensor(range(len(places)))[:, None], ids)

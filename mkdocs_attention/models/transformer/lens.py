@@ -40,13 +40,17 @@ def _after_each(network: Any, run: Callable[[], T]) -> Iterator[T]:
     stack = network.get_decoder() if has_encoder else network.base_model
     encoders = [network.get_encoder()] if has_encoder else []
     depth = _depth(network.config if has_encoder else network.config.get_text_config())
-    layers = _layers(stack, depth, run)
-    if layers is None:
+    lists = (own for own in stack.modules() if isinstance(own, nn.ModuleList))
+    owners = {member: own for own in lists for member in own if member is not None}
+    with _kept(owners) as calls, _kept(encoders) as encodings:
+        last = run()
+    chosen = _layers([owners[member] for member, _ in calls], depth)
+    if chosen is None:
         raise SafeError(
             f"Cannot find the layers of this '{network.config.model_type}' model.", key="model"
         )
-    with _kept(layers) as states, _kept(encoders) as encoded:
-        last = run()
+    layers, encoded = list(dict.fromkeys(chosen)), [output for _, output in encodings]
+    states = [output for member, output in calls if owners[member] is chosen]
     for layer in range(depth - 1):
         repeated = (state for state in states[layer::depth] for _ in range(depth))
         with _replaying(layers, repeated), _replaying(encoders, iter(encoded)):
@@ -60,26 +64,20 @@ def _depth(config: Any) -> int:
     return next(filter(None, (getattr(config, name, 0) for name in names)), 0)
 
 
-def _layers(stack: nn.Module, depth: int, run: Callable[[], object]) -> list[nn.Module] | None:
+def _layers(called: Sequence[nn.ModuleList], depth: int) -> nn.ModuleList | None:
     """Of the lists that are called on once for each layer, the one that has the last word.
 
     ALBERT's has a single member, which is called again and again.
     """
-    lists = (own for own in stack.modules() if isinstance(own, nn.ModuleList))
-    owners = {member: own for own in lists for member in own if member is not None}
-    called: list[nn.ModuleList] = []
-    with hooked(owners, lambda member, _, __: called.append(owners[member])):
-        run()
     counts = Counter(called)
-    fitting = (own for own in reversed(called) if depth and counts[own] % depth == 0)
-    return next((list(dict.fromkeys(own)) for own in fitting), None)
+    return next((own for own in reversed(called) if depth and counts[own] % depth == 0), None)
 
 
 @contextmanager
-def _kept(modules: Iterable[nn.Module]) -> Iterator[list[Any]]:
-    outputs: list[Any] = []
-    with hooked(modules, lambda _, __, output: outputs.append(output)):
-        yield outputs
+def _kept(modules: Iterable[nn.Module]) -> Iterator[list[tuple[nn.Module, Any]]]:
+    calls: list[tuple[nn.Module, Any]] = []
+    with hooked(modules, lambda module, _, output: calls.append((module, output))):
+        yield calls
 
 
 @contextmanager
