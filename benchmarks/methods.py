@@ -13,7 +13,7 @@ default of 50; the error shown beside its time is that of the timed run. With '>
 close within 2,000 steps.
 
 The real texts are read from the folder that ATTENTION_DATA names. A run takes about three minutes.
-The first takes six more, for the integrals, which are kept in the temporary folder.
+The first takes ten more, for the integrals, which are kept in the temporary folder.
 """
 
 import argparse
