@@ -45,7 +45,7 @@ def curve_key(default: str = "linear") -> Any:
 @dataclass(frozen=True)
 class ScaleOptions:
     scale: str = curve_key()
-    invert: bool = key(Flag(), "Stress the least attended words.", False)
+    invert: bool = key(Flag(), "Give the lightest words the strongest marks.", False)
     domain: str | float = key(
         Either(Choice("auto", "document", "shared"), Number(1e-12, 1e12)),
         "The weight that gets the strongest mark: the largest in each document, "

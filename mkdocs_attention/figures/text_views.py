@@ -27,7 +27,7 @@ HEAVIEST = 5
 class TextOptions(ScaleChoices):
     prerender: str = key(
         Choice("auto", "first", "all"),
-        "Which views of running text the page holds ready drawn. Its script draws the others.",
+        "Which views of running text the build draws. The page's script draws the others.",
         "auto",
     )
 

@@ -175,7 +175,7 @@ def _table(curves: Sequence[Curves]) -> Table:
 
 FAITHFULNESS = Idiom(
     "Faithfulness",
-    "Deletion curves for each method beside a random ranking.",
+    "How fast the probability falls as each method's top words are removed.",
     needs=always(RANKED, RANDOM),
     draw_block=draw,
     repeats="once",

@@ -36,7 +36,7 @@ class MetricsOptions:
     include_training: bool = key(Flag(), "Count training and validation documents too.", False)
     by: str | None = key(
         Text(),
-        "A column, to score each slice of it. `abstract` parts those with one from the rest.",
+        "A column. The documents that share each of its values are scored separately.",
     )
 
 

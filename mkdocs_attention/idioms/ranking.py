@@ -53,7 +53,7 @@ def draw(explanation: Explanation, encoding: Encoding[RankingOptions]) -> Part:
 
 RANKING = Idiom(
     "Top words",
-    "A document's heaviest words; over several documents, each class's.",
+    "The heaviest words of a document, or of each class if there are several documents.",
     RankingOptions,
     needs=always(WEIGHTS),
     draw_weights=draw,

@@ -39,7 +39,8 @@ MOST_COLUMNS = 1000
 @dataclass(frozen=True)
 class HeatmapOptions(ScaleOptions):
     words: tuple[str, ...] | None = key(
-        Several(Text()), "The rows: `controlled-2` for one occurrence, or `controlled` for each."
+        Several(Text()),
+        "The words that get rows. `trial-2` is only the second occurrence of *trial*.",
     )
     top: int = key(Integer(1, 1000), "Without `words`: how many rows to choose.", 15)
     cell: str | tuple[str, ...] = key(
@@ -163,7 +164,7 @@ def _about(found: WordWeights, column: int) -> dict[str, object]:
 
 HEATMAP = Idiom(
     "Heatmap",
-    "Documents across and word occurrences down, with each word in context.",
+    "A column for each document and a row for each word, which can be seen in its context.",
     HeatmapOptions,
     draw_block=draw,
     most_documents=MOST_COLUMNS,
