@@ -1,4 +1,4 @@
-"""Each idiom of word weights, at the usual size and ten times that: build, API, weight, browser."""
+"""Each idiom, at the usual size and ten times that: build, API, weight and load; then hovers."""
 
 import argparse
 import gzip
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
+from benchmarks import hovers
 from benchmarks.measure import PLUGIN, block, build, print_row, texts, write_site
 from mkdocs_attention import explain, figure
 from mkdocs_attention.idioms.registry import IN_TEXT
@@ -24,34 +25,14 @@ CASES = LONG | {
     "threshold": (100, 150, {"target": "Relevant"}),
     "edits": (100, 150, {"prepend": "Randomized trial."}),
 }
-# Each hover is timed from its event until the frame's style, layout and painting are done.
-HOVERS = """async () => {
-  const times = [];
-  const marks = [...document.querySelectorAll('[data-weight], [data-tip], .tile')];
-  if (!marks.length) marks.push(document.querySelector('figure svg'));
-  marks[0].scrollIntoView({block: 'center'});
-  for (const mark of marks.filter(m => m.getClientRects().length).slice(0, 40)) {
-    const {left, top} = mark.getBoundingClientRect();
-    const place = {bubbles: true, clientX: left + 2, clientY: top + 2};
-    times.push(await new Promise(done => requestAnimationFrame(() => {
-      const started = performance.now();
-      mark.dispatchEvent(new PointerEvent('pointermove', place));
-      const channel = new MessageChannel();
-      channel.port1.onmessage = () => done(performance.now() - started);
-      channel.port2.postMessage(0);
-    })));
-  }
-  return times.sort((a, b) => a - b);
-}"""
 
 
-def in_browser(browser: Browser, path: Path) -> tuple[str, str]:
+def load_time(browser: Browser, path: Path) -> str:
     page = browser.new_page(viewport={"width": 1280, "height": 900})
     page.goto(path.as_uri())
     load = page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart")
-    hovers = page.evaluate(HOVERS)
     page.close()
-    return f"{load:.0f} ms", f"{hovers[len(hovers) // 2]:.1f} ms, {hovers[-1]:.0f} at worst"
+    return f"{load:.0f} ms"
 
 
 def through_api(idiom: str, documents: list[str], keys: dict[str, object]) -> str:
@@ -62,24 +43,33 @@ def through_api(idiom: str, documents: list[str], keys: dict[str, object]) -> st
     return f"{(time.perf_counter() - started) * 1000:.0f} ms"
 
 
+def print_table(browser: Browser, idioms: list[str], scratch: Path) -> None:
+    explain("demo", "The model is loaded before the API is timed")
+    print_row("Idiom", "Size", "Cold build", "Warm build", "API", "Gzipped", "Load")
+    for idiom in idioms:
+        count, words, keys = CASES[idiom]
+        for factor in (1, 10):
+            size = (1, words * factor) if count == 1 else (count * factor, words)
+            documents = texts(*size, seed=factor)
+            blocks = [block(documents="all", idiom=idiom, window="chunks", **keys)]
+            site = write_site(Path(scratch, f"{idiom}{factor}"), PLUGIN, blocks, documents)
+            cold, warm, page = build(site), build(site), site / "site/index.html"
+            weight = f"{len(gzip.compress(page.read_bytes())) / 1000:.0f} kB"
+            api = through_api(idiom, documents, keys)
+            row = cold, warm, api, weight, load_time(browser, page)
+            print_row(f"`{idiom}`", f"{size[0]:,} × {size[1]:,}", *row)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("idioms", nargs="*", default=list(CASES))
-    explain("demo", "The model is loaded before the API is timed")
-    print_row("Idiom", "Size", "Cold build", "Warm build", "API", "Gzipped", "Load", "Hover")
+    parser.add_argument("idioms", nargs="*", default=list(hovers.CASES), help="by default, all")
+    parser.add_argument("--hovers", action="store_true", help="only the hovers")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
-        for idiom in parser.parse_args().idioms:
-            count, words, keys = CASES[idiom]
-            for factor in (1, 10):
-                size = (1, words * factor) if count == 1 else (count * factor, words)
-                documents = texts(*size, seed=factor)
-                blocks = [block(documents="all", idiom=idiom, window="chunks", **keys)]
-                site = write_site(Path(scratch, f"{idiom}{factor}"), PLUGIN, blocks, documents)
-                cold, warm, page = build(site), build(site), site / "site/index.html"
-                weight = f"{len(gzip.compress(page.read_bytes())) / 1000:.0f} kB"
-                api = through_api(idiom, documents, keys)
-                row = cold, warm, api, weight, *in_browser(browser, page)
-                print_row(f"`{idiom}`", f"{size[0]:,} × {size[1]:,}", *row)
+        if not arguments.hovers:
+            print_table(browser, [own for own in arguments.idioms if own in CASES], Path(scratch))
+            print()
+        hovers.print_table(browser, arguments.idioms, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -30,8 +30,8 @@ ROOTS = ".attention, .attention-cue, .attention-error"
 AGAINST = '.attention .minus, .attention [data-weight^="-"]'
 HUED = f"{ROOTS}, .attention [data-weight], .attention .minus, .attention g[class]"
 """Only where the hue or the strength can change: a grid has thousands of elements."""
-SHADED = ".attention [data-weight], .attention .shade"
-SIGNED = ".attention [data-signed] [data-weight], .attention .shade.toned"
+SHADED = ".attention [data-mark=font-luminance] [data-weight], .attention .shade"
+SIGNED = ".attention [data-signed][data-mark=font-luminance] [data-weight], .attention .shade.toned"
 THEMES = ("md-default-bg-color", "color-background-primary", "pst-color-background", "bs-body-bg")
 """The page's colour under Material, Furo, PyData and Bootstrap."""
 BRIGHT, DEEP = 0.68, 0.59
@@ -102,8 +102,10 @@ def mixed_inks() -> Iterator[str]:
         own = f"oklch({lightness:.2f} {ink.chroma / (1 - share):.2f} {hue_of(ink)})"
         return f"color-mix(in oklab, currentColor {share:.0%}, {own})"
 
-    inks = {f"__{name}": mixed(INKS[name]) for name in ("quiet", "faint", "wrong", "mark", "tone")}
-    yield rule(HUED, **inks, __wash=f"oklch({BRIGHT} {INKS['mark'].chroma} var(--hue) / {WASH})")
+    yield rule(ROOTS, **{f"__{name}": mixed(INKS[name]) for name in ("quiet", "faint", "wrong")})
+    inks = {f"__{name}": mixed(INKS[name]) for name in ("mark", "tone")}
+    wash = f"oklch({BRIGHT} {INKS['mark'].chroma} var(--hue) / {WASH})"
+    yield rule(HUED, **inks, __wash=wash, __toned="initial")
     for selector, ink in ((SHADED, "strong"), (SIGNED, "tone")):
         shade = f"color-mix(in oklab, var(--{ink}) calc(var(--v, 1) * 100%), var(--faint))"
         yield rule(selector, __shade=shade, __fade=1)
@@ -116,10 +118,10 @@ def exact_inks() -> Iterator[str]:
         lightness = f"calc({ink.on_dark} + {step:.2f} * clamp(0, (.6 - l) * 99, 1))"
         return f"oklch(from currentColor {lightness} {ink.chroma} {hue_of(ink)} / {opacity})"
 
-    names = ("strong", "quiet", "faint", "wrong", "mark", "tone")
-    inks = {f"__{name}": exact(INKS[name]) for name in names}
-    yield rule(HUED, **inks, __wash=exact(INKS["wash"], "var(--v, 1)"))
-    yield rule(ROOTS, __guess=exact(INKS["paper"]), __frost="none")
+    hued = {f"__{name}": exact(INKS[name]) for name in ("mark", "tone")}
+    yield rule(HUED, **hued, __wash=exact(INKS["wash"], "var(--v, 1)"))
+    inks = {f"__{name}": exact(INKS[name]) for name in ("strong", "quiet", "faint", "wrong")}
+    yield rule(ROOTS, **inks, __guess=exact(INKS["paper"]), __frost="none")
     yield "/* Some themes' grey is too pale for a wash. */"
     darkened = "oklch(from currentColor min(l, max(.36, (l - .7) * 99)) c h)"
     yield rule("figure.attention.attention", color=darkened)

@@ -39,7 +39,7 @@ class OutputText:
         views = [
             {"top": own.top, "legend": self._legend(at)} for at, own in enumerate(self._scales)
         ]
-        data = {
+        data: dict[str, object] = {
             "traces": self._traces.data(),
             "views": {
                 "curve": scale.curve,
@@ -49,6 +49,8 @@ class OutputText:
                 "words": views,
             },
         }
+        if isinstance(mark, Underbar):
+            data["bar"] = str(mark.longest)
         stack = Stack(self._parts(None), "written", data, redraw=self._redraw, needs=ASSETS)
         table, packed = self._traces.table, self._traces.with_words
         return LiveData(partial(table, whole=True), stack, traces=partial(packed, whole=True))

@@ -11,7 +11,8 @@ import { describe, named } from "./words.js";
 
 /** @typedef {import("./dom.js").Found} Found */
 const WHOLE = -1;
-const AT_ONCE = 200;
+/** As many words as a frame has time to paint. */
+const AT_ONCE = 100;
 /** @type {Output | undefined} The view whose output the reader is in. */
 let previewing;
 
@@ -32,6 +33,7 @@ class Output extends View {
     this.outputs = all(output, "[data-tip]");
     this.words = [...this.inputs, ...this.outputs];
     this.whole = this.inputs.map((word) => +word.dataset.weight);
+    [this.weights, this.errors] = [this.whole, errorsOf(this.packed, WHOLE)];
     this.select = all(root, "[data-pick=word]")[0];
     this.readout = all(root, ".attention-readout")[0];
     this.readout.setAttribute("role", "status");
@@ -84,7 +86,7 @@ class Output extends View {
       this.errors = errorsOf(this.packed, at);
       const { top, legend } = views.words[at] ?? { top: views.top, legend: this.atRest.legend };
       this.top = top;
-      const centre = this.inputs.length + Math.max(at, before);
+      const centre = this.words.includes(pointed()) ? this.words.indexOf(pointed()) : this.inputs.length + Math.max(at, before);
       this.waiting = [...this.words.keys()].sort((a, b) => Math.abs(a - centre) - Math.abs(b - centre));
       this.paintSome();
       this.outputs.forEach((word, place) => void word.classList.toggle("attention-explained", place === at));
@@ -103,13 +105,28 @@ class Output extends View {
       this.paint(this.words[place], this.weights[place]);
       setError(this.words[place], this.errors[place]);
     }
-    if (waiting.length) requestAnimationFrame(() => setTimeout(() => waiting === this.waiting && this.paintSome()));
+    if (waiting.length) requestAnimationFrame(() => setTimeout(() => waiting === this.waiting && this.paintOn()));
+  }
+
+  paintOn() {
+    this.paintSome();
+    const view = /** @type {Output} */ (viewAround(pointed()));
+    if (!this.waiting.length && view instanceof Output) view.tellInput(pointed());
+  }
+
+  /** A word's rank and twins are read from the page, so they wait until that is painted. */
+  tellInput(/** @type {Found} */ mark) {
+    const at = this.inputs.indexOf(mark);
+    if (at < 0) return;
+    const { lines } = describe(mark);
+    const isPainted = this.together(WHOLE).every(({ view }) => !view.waiting.length);
+    showTip(mark, isPainted ? lines : [lines[0], `weight ${estimate(this.weights[at], this.errors[at])}`]);
   }
 
   /** @type {(word: Found, value: number | undefined) => void} */
   paint(word, value) {
     const [{ curve, invert, bar }, { top }] = [this.views, this];
-    const shape = word.querySelector("svg");
+    const shape = word.querySelector("svg"); // The style sheet sizes it.
     const before = word.className.match(/\bv\d+\b/)?.[0];
     if (value === undefined) {
       word.removeAttribute("data-weight");
@@ -123,7 +140,6 @@ class Output extends View {
     word.className = `${name} ${word.className.replace(before, "")}`.trim();
     const made = shape ? undefined : wordShape({ name: this.text.dataset.mark, bar }, strength);
     if (made) word.prepend(made);
-    if (bar) word.firstElementChild.setAttribute("width", `${round((bar * strength) / 2, 2)}em`);
   }
 
   /** In words too: the input may be off the screen, or the reader may be listening. */
@@ -147,10 +163,8 @@ class Output extends View {
     const wasStale = previewing === this || this.waiting.length;
     // Between two words of the output, the last stays: the text would flicker otherwise.
     if (previewing === this && (mark || !this.text.matches(":hover"))) this.leave();
-    if (!mark || !wasStale) return;
     // The input word's tip was made from another view's weights.
-    for (const { view } of this.together(WHOLE)) view.paintSome(Infinity);
-    showTip(mark, describe(mark).lines);
+    if (mark && wasStale) this.tellInput(mark);
   }
 
   pressMark(/** @type {Found} */ mark) {

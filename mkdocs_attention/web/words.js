@@ -17,11 +17,11 @@ export function named(word) {
 /** @type {(word: Element) => string} */
 export const printedWeight = (word) => estimate(word.getAttribute("data-weight"), word.getAttribute("data-error"));
 
-/** @typedef {{element: Element, start: number, end: number, form: string}} Word */
+/** @typedef {{start: number, end: number}} Word */
 /** @type {WeakMap<Element, Map<Element, Word>>} */
 const indexes = new WeakMap();
 
-/** Each word of a text, with its folded form and its place among the characters. */
+/** Each word of a text, with its place among the characters. */
 function wordsOf(/** @type {Element} */ text) {
   if (!indexes.has(text)) {
     const words = new Map();
@@ -29,8 +29,7 @@ function wordsOf(/** @type {Element} */ text) {
     for (let start = 0; walker.nextNode(); ) {
       const { parentElement, nodeValue } = walker.currentNode;
       const element = parentElement.closest("[data-weight], [data-tip]");
-      const word = element?.textContent;
-      if (element && !words.has(element)) words.set(element, { element, start, end: start + word.length, form: fold(word) });
+      if (element && !words.has(element)) words.set(element, { start, end: start + element.textContent.length });
       if (!parentElement.closest("rt")) start += nodeValue.length;
     }
     indexes.set(text, words);
@@ -38,27 +37,29 @@ function wordsOf(/** @type {Element} */ text) {
   return indexes.get(text);
 }
 
-/** An output's words have weights only while a later one is explained, and they change. */
-const weighted = (/** @type {Element} */ text) => [...wordsOf(text).values()].filter(({ element }) => element.hasAttribute("data-weight"));
-const weightOf = (/** @type {Word} */ word) => +word.element.getAttribute("data-weight");
+/** @type {Map<string, string>} A text repeats its words, and folding is slow. */
+const forms = new Map();
+const formOf = (/** @type {Element} */ { textContent }) => forms.get(textContent) ?? forms.set(textContent, fold(textContent)).get(textContent);
+const sizeOf = (/** @type {Element} */ word) => Math.abs(+word.getAttribute("data-weight"));
 /** Two texts can be compared if they are on one side, and weighed for one word of an output. */
 const subject = (/** @type {Element} */ text) => `${text.hasAttribute("data-output")} ${text.parentElement.dataset.shown ?? ""}`;
 
 /** @type {(element: Element) => {lines: string[], related: Element[]}} */
 export function describe(element) {
   const text = element.closest(".attention-text");
-  const words = (text.matches("div.attention-written > *") ? all(text.parentElement, ".attention-text") : [text]).flatMap(weighted);
-  const word = wordsOf(text).get(element);
-  const [same, own] = [words.filter((other) => other.form === word.form), weightOf(word)];
-  const rank = 1 + words.filter((other) => Math.abs(weightOf(other)) > Math.abs(own)).length;
+  const words = all(text.matches("div.attention-written > *") ? text.parentElement : text, "[data-weight]");
+  const [form, size] = [formOf(element), sizeOf(element)];
+  const related = words.filter((other) => formOf(other) === form);
+  const rank = 1 + words.filter((other) => sizeOf(other) > size).length;
   const lines = [shorten(element.textContent, 60), `weight ${printedWeight(element)} · rank ${rank} of ${words.length}`];
   const linked = element.closest("[data-linked]");
   for (const other of linked ? all(linked, ".attention-text") : []) {
     if (other === text || subject(other) !== subject(text) || !other.getClientRects().length) continue;
-    const twins = weighted(other).filter((twin) => twin.start < word.end && twin.end > word.start);
+    const word = wordsOf(text).get(element);
+    const twins = all(other, "[data-weight]").filter((twin) => wordsOf(other).get(twin).start < word.end && wordsOf(other).get(twin).end > word.start);
     const name = other.closest("[data-linked] > *").firstElementChild.textContent;
-    if (twins.length) lines.push(`${name}: ${twins.map((twin) => printedWeight(twin.element)).join(", ")}`);
-    same.push(...twins);
+    if (twins.length) lines.push(`${name}: ${twins.map(printedWeight).join(", ")}`);
+    related.push(...twins);
   }
-  return { lines, related: same.map((other) => other.element) };
+  return { lines, related };
 }

@@ -31,3 +31,9 @@ def test_they_serve_a_build_that_lacks_the_model(tmp_path, format):
     for own, samples in zip(drawn, (1000, 40, 1016), strict=False):
         assert [weight for _, weight in weights_of(own)] == stored[samples]
         assert "two halves of the samples" in own.text and "±" not in own.text
+
+
+def test_they_are_computed_again_when_the_model_is_there(tmp_path):
+    for own in figures(tmp_path, "2")[:3]:
+        assert "two halves" not in own.text
+        assert "two seeds" in own.text or "The weights are exact" in own.text

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from io import BytesIO
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -275,3 +276,35 @@ def test_other_browsers_set_probabilities_under_their_words(other_browser, tmp_p
     )
     assert all(abs(across) < 12 and down > 6 for across, down, _ in offsets)
     assert [count for *_, count in offsets] == [*range(11, 18)] * 5
+
+
+def test_a_long_inputs_tip_gets_its_rank_once_the_text_is_painted(show):
+    found = traced(prose(250), prose(4))
+    page = show(figure(found))
+    page.locator(WORDS).last.hover()
+    page.wait_for_timeout(200)
+    page.locator("[data-weight]").nth(240).hover()
+    assert f"weight {found.weights[240]:.3g}".replace("-", "−") in tip(page)
+    page.wait_for_function("document.querySelector('.attention-tip').textContent.includes('rank')")
+    assert tip(page).endswith(f"rank {found.order.index(240) + 1} of 250")
+
+
+def ink(picture):
+    """How many pixels are orange, and how many blue."""
+    red, _, blue = np.asarray(Image.open(BytesIO(picture)).convert("RGB"), int).transpose(2, 0, 1)
+    return [int((side > 100).sum()) for side in (red - blue, blue - red)]
+
+
+@pytest.mark.parametrize("idiom", ["bar", "circle"])
+def test_other_browsers_paint_the_shapes_that_a_download_has(other_browser, tmp_path, idiom):
+    figure(traced("Marie (Curie) was born, هذا فيلم there"), idiom).save(tmp_path / "figure.html")
+    page = other_browser.goto(tmp_path / "figure.html")
+
+    def after(script):
+        frames = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        page.evaluate(f"() => {{ {script}; return {frames}; }}")
+        return ink(page.screenshot())
+
+    painted = after("mkdocsAttention.attention.setPicker(document.querySelector('select'), 4)")
+    shapes = after("document.querySelector('figure').classList.add('attention-tracing')")
+    assert min(painted) > 300 and painted == pytest.approx(shapes, rel=0.15)
