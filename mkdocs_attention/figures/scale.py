@@ -128,9 +128,14 @@ class Scale:
             last = float(f"{0.95 * self.top:.2g}")
         if inverse(0.5) < 0.5:
             steps = (0.5,) if self.signed else (0.25, 0.5, 0.75)
-            between = [float(f"{inverse(step) * self.top:.1g}") for step in steps]
+            between = [_one_two_five(inverse(step) * self.top) for step in steps]
         sizes = {0.0, *(size for size in between if size < 0.9 * last), last}
         return sorted(sizes | {-size for size in sizes if self.signed and size})
+
+
+def _one_two_five(size: float) -> float:
+    written = f"{size:.0e}"
+    return float("0122555555"[int(written[0])] + written[1:])
 
 
 def scale_for(explanations: Iterable[Explanation], options: ScaleOptions) -> Scale:

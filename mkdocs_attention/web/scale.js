@@ -22,6 +22,8 @@ export function strengthOf({ top, curve, invert }, weight) {
 
 const ROUND_STEPS = [[4, 8], [2, 4, 6], [2, 4], [1, 2, 3], [1, 2], [0.5, 1, 1.5], [0.5, 1]];
 
+const oneTwoFive = (/** @type {number} */ size) => +significant(size, 1).toExponential().replace(/\d/, (digit) => "0122555555"[digit]);
+
 /** Round weights for a legend, whose marks step about evenly. */
 export function samples(/** @type {Scale} */ { top, curve, signed, clipped }) {
   if (!top) return [0];
@@ -30,7 +32,7 @@ export function samples(/** @type {Scale} */ { top, curve, signed, clipped }) {
   const [curved, inverse] = CURVES[curve];
   let last = clipped || /^\d(\.5)?e/.test(top.toExponential()) ? top : steps.at(-1);
   if (curved(last / top) < 0.5) last = significant(0.95 * top, 2);
-  const between = inverse(0.5) >= 0.5 ? (signed ? steps.slice(0, 1) : top === 1 ? [0.25, 0.5, 0.75] : steps) : (signed ? [0.5] : [0.25, 0.5, 0.75]).map((step) => significant(inverse(step) * top, 1));
+  const between = inverse(0.5) >= 0.5 ? (signed ? steps.slice(0, 1) : top === 1 ? [0.25, 0.5, 0.75] : steps) : (signed ? [0.5] : [0.25, 0.5, 0.75]).map((step) => oneTwoFive(inverse(step) * top));
   const sizes = [0, ...between.filter((size) => size < 0.9 * last), last];
   return [...new Set(signed ? [...sizes, ...sizes.map((size) => -size)] : sizes)].sort((a, b) => a - b);
 }

@@ -83,6 +83,7 @@ def test_a_screener_leads_with_recall_and_opens_on_its_misses(review):
     shown = tiles(figure)
     assert list(shown) == ["Recall of good", "Missed", "Reading saved", "Threshold"]
     assert shown["Missed"] == f"{missed} of {missed + found}" and shown["Threshold"] == "10.0%"
+    assert shown["Recall of good"].startswith(f"{found / sum(truth):.1%}")
     assert shown["Reading saved"].startswith(f"{(passed + missed) / 80:.1%}")
     assert figure.select_one("option[selected]").text == f"good, predicted as bad ({missed})"
     listed = figure.select("[data-when]:not([hidden]) .attention-plain")
@@ -94,7 +95,7 @@ def test_a_screener_leads_with_recall_and_opens_on_its_misses(review):
     assert quoted(review, names + ends, **ALL, model="eager") == [
         "10.0%",
         *map(str, expected),
-        *shown["Recall of good"].split()[1].split("–"),
+        *(f"{float(end) / 100:.3f}" for end in shown["Recall of good"].split()[1].split("–")),
     ]
 
 
@@ -162,10 +163,8 @@ def test_a_card_with_a_threshold_compares_recall(site):
     assert tiles(figure)["Missed"] == "1 of 10"
     assert "for a recall of 95% on 9 validation documents" in figure.text
     assert "too few to promise it" in figure.text
-    compared = [
-        [cell.split(" 0.")[0] for cell in row[:3]] for row in rows(figure.select("table")[1])
-    ]
-    assert compared == [["This model", "1 of 10", "0.900"], ["Plain", "2 of 10", "0.800"]]
+    compared = [[*row[:2], row[2].split()[0]] for row in rows(figure.select("table")[1])]
+    assert compared == [["This model", "1 of 10", "90.0%"], ["Plain", "2 of 10", "80.0%"]]
     names = ["recall.Plain", "reading-saved", "macro-f1.This model", "macro-f1.Plain.twin"]
     both = {"idiom": "metrics", "model": ["mine", "twin"]}
     assert quoted(site, names, **both) == ["0.800", "61%", "0.581", "0.421"]

@@ -113,6 +113,7 @@ def test_a_title_stands_apart_and_can_be_found_with_what_follows(site, visit):
 def test_a_legend_has_round_ticks_that_span_most_of_the_scale():
     assert Scale(0.195).samples() == [0, 0.05, 0.1, 0.15]
     assert Scale(2.37, signed=True).samples() == [-2, -1, 0, 1, 2]
+    assert Scale(1, curve="sqrt").samples() == [0, 0.05, 0.2, 0.5, 1]
     assert Scale(0.92).samples() == [0, 0.4, 0.8]
     assert Scale(0.25).samples() == [0, 0.1, 0.2, 0.25]
     assert Scale(0.317, clipped=True).samples() == [0, 0.1, 0.2, 0.317]

@@ -74,7 +74,11 @@ class Contest:
     def measures(self) -> list[Measure]:
         """Those that are shown, the weightiest first."""
         if self.screens:
-            found = [Measure("recall", "Recall"), SAVED, Measure("precision", "Precision")]
+            found = [
+                Measure("recall", "Recall", percent=True),
+                SAVED,
+                Measure("precision", "Precision", percent=True),
+            ]
         else:
             accuracy = "All labels right" if self.first.audit.multi_label else "Accuracy"
             found = [Measure("accuracy", accuracy), Measure("macro-f1", "Macro-F1")]
