@@ -78,6 +78,13 @@ class _Sampling(Method):
         return replace(request, analysis=replace(self, revision=1), options=options)
 
 
+class _Integrating(Method):
+    """Revision 2 integrated less closely, but was not wrong."""
+
+    def superseded(self, request: Request) -> Request:
+        return replace(request, analysis=replace(self, revision=2))
+
+
 _UNSIGNED = "It is the same for every class, and does not say which way the {unit} pushed."
 _IN_MEASURE: dict[str, Any] = {
     "signed": True,
@@ -112,12 +119,12 @@ _ALL = (
         reading="Read its sign and rank, and not its size as the effect of a removal.",
         options=Arithmetic,
     ),
-    Method(
+    _Integrating(
         name="integrated-gradients",
         title="Integrated gradients",
         meaning="The weights share out the change in {whole} from a baseline text to this one.",
         options=PathOptions,
-        revision=2,
+        revision=3,
         **_IN_MEASURE,
     ),
     Method(

@@ -8,6 +8,7 @@ from math import log
 import huggingface_hub
 import pytest
 
+from mkdocs_attention.analyses.registry import METHODS
 from mkdocs_attention.core.store import Store, content_key
 from mkdocs_attention.engine.batch import Batch
 from tests.models.families import END, VOCABULARY, Library, save
@@ -103,6 +104,25 @@ def test_a_bettered_view_is_found_again_only_where_the_model_is(site, idiom, fam
     if results == 2:
         old.unlink()
     assert without(folder) == first
+
+
+def test_a_rougher_integral_serves_only_for_want_of_the_model(site):
+    folder, method = save(site.root / "m", "bert"), "integrated-gradients"
+    site.settings["models"] = {"m": "m"}
+
+    def results_after(idiom):
+        """Each idiom is another figure, so none is kept from an earlier build."""
+        site.forget()
+        site.figure(text=TEXT, method=method, idiom=idiom)
+        return len([*(site.store / "weights").rglob("*.json")])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(vars(METHODS[method]), "revision", 2)
+        assert results_after("bar") == 1
+    away = folder.rename(site.root / "away")
+    assert results_after("circle") == 1
+    away.rename(folder)
+    assert results_after("background") == 2
 
 
 def test_wrong_results_do_not_serve_a_build_without_the_weights(site):
