@@ -6,8 +6,9 @@ from pathlib import Path
 from mkdocs_attention.core.errors import AttentionError, unknown
 from mkdocs_attention.corpus.contents import read_contents
 from mkdocs_attention.corpus.corpus import Corpus
+from mkdocs_attention.corpus.endings import reader_name
 from mkdocs_attention.corpus.options import CORPUS_KEYS, Options, parse_options
-from mkdocs_attention.corpus.readers import naming, reader_name
+from mkdocs_attention.corpus.readers import naming
 from mkdocs_attention.corpus.stamps import FIRST_NAMES, first_names
 
 __all__ = ["CORPUS_KEYS", "Corpus", "open_corpus"]
