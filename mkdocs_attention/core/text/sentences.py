@@ -1,5 +1,6 @@
 """Finds sentences, as spans of code points."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from mkdocs_attention.core.text.passage import Passage
@@ -17,6 +18,7 @@ _END = r"""
 _SMALL_WORD = r"\p{Ll}++\b"
 
 
+@lru_cache(maxsize=256)  # Each chunk of a text asks.
 def find_sentences(passage: Passage) -> list[Span]:
     """Sentences without the space around them. A title and each segment of a pair end one."""
     text = passage.text

@@ -1,7 +1,8 @@
 """Groups a model's tokens into the units that a figure shows."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from mkdocs_attention.core.text.passage import Passage
@@ -89,6 +90,6 @@ def _wholes(passage: Passage, unit: Grouping, first: int, last: int) -> list[Spa
 
 
 def _within(spans: Sequence[Span], first: int, last: int) -> list[Span]:
-    return [
-        (max(start, first), min(end, last)) for start, end in spans if start < last and end > first
-    ]
+    """They are in order, and do not overlap."""
+    met = spans[bisect_right(spans, first, key=itemgetter(1)) : bisect_left(spans, (last, 0))]
+    return [(max(start, first), min(end, last)) for start, end in met]
