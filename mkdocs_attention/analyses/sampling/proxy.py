@@ -33,7 +33,8 @@ class Proxy:
     """By what factor it would miss other rows more than those that it was fitted to."""
 
 
-NO_PROXY = Proxy(*np.zeros((4, 1)), optimism=1)
+_ZERO = np.zeros(1)
+NO_PROXY = Proxy(_ZERO, _ZERO, _ZERO, _ZERO, 1)
 
 
 def fit_proxy(
@@ -64,7 +65,7 @@ def fit_proxy(
         toward, away = (misses / totals) @ kept, misses * fitted / totals
         by_heed = np.append(values * toward - away @ kept, -away.sum())
         slope = np.append(heeds[:-1] * toward, heeds * by_heed) + PENALTY * parameters
-        return (misses @ misses + PENALTY * parameters @ parameters) / 2, slope
+        return float(misses @ misses + PENALTY * parameters @ parameters) / 2, slope
 
     start = np.broadcast_to(earlier.parameters, 2 * count + 1)
     found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x

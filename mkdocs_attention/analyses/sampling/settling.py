@@ -128,7 +128,7 @@ class Sampler:
         if len(rows) > 1:
             found = self._fit(keep[rows], observed, earlier)
         else:  # One player needs no subsets. Of more, nothing is known.
-            found = unfitted(len(rows), count, np.ptp(scores) ** 2 if count > 1 else 0)
+            found = unfitted(len(rows), count, float(np.ptp(scores)) ** 2 if count > 1 else 0)
         return Estimate(
             observed, found, found.slopes + self._surrogate.level(observed, found), rows
         )
