@@ -16,16 +16,23 @@ RARELY = 1_000_000
 
 
 @contextmanager
-def making_lasting_objects() -> Iterator[None]:
+def collecting_rarely() -> Iterator[None]:
     usual = gc.get_threshold()
     gc.set_threshold(RARELY)
     try:
         yield
     finally:
-        gc.freeze()
-        gc.unfreeze()  # They are now in the oldest generation, unvisited.
         if usual[0] != RARELY:  # Else it is another thread's to restore.
             gc.set_threshold(*usual)
+
+
+@contextmanager
+def making_lasting_objects() -> Iterator[None]:
+    """Not for what is done often, since each use puts off the next full collection."""
+    with collecting_rarely():
+        yield
+        gc.freeze()
+        gc.unfreeze()  # They are now in the oldest generation, unvisited.
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+from mkdocs_attention.core.collector import collecting_rarely
 from mkdocs_attention.core.errors import AttentionError, unknown
 from mkdocs_attention.core.store import content_key
 from mkdocs_attention.figures.parts import ADDRESS, Part, assets_within
@@ -163,8 +164,9 @@ class Drawing:
         if width is None:
             width = self.spec.keys.width or DEFAULT_WIDTH
         title = ", ".join(idiom.title for idiom, _ in self.spec.idioms.values())
-        drawn = sheet.stand_alone(part, Width().parse("width", width), title)
-        return drawn.svg() if format == "svg" else convert.convert(drawn, format)
+        with collecting_rarely():  # A long text is many small shapes, all needed to the end.
+            drawn = sheet.stand_alone(part, Width().parse("width", width), title)
+            return drawn.svg() if format == "svg" else convert.convert(drawn, format)
 
 
 @dataclass(frozen=True)
