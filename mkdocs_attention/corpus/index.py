@@ -18,9 +18,9 @@ from typing import IO, TypeVar
 from zlib import crc32
 
 from msgspec import msgpack
-from platformdirs import user_cache_path
 
 from mkdocs_attention.core.errors import AttentionError
+from mkdocs_attention.core.files import user_cache
 from mkdocs_attention.corpus.contents import Contents, Summary, read_contents
 from mkdocs_attention.corpus.lookup import Lookup
 from mkdocs_attention.corpus.options import Options
@@ -43,7 +43,7 @@ class Index:
 
     def __init__(self, options: Options) -> None:
         key = sha256(ascii(options).encode()).hexdigest()[:32]
-        self._path = user_cache_path("mkdocs-attention", appauthor=False) / "corpora" / key
+        self._path = user_cache() / "corpora" / key
         self._options = options
         self._contents = _load(self._path) or _rebuild(self._path, options)
         self.summary = self._contents.summary
