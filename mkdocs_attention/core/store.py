@@ -114,7 +114,7 @@ class Store:
 
     def get(self, kind: str, key: str) -> Any:
         """The stored value, or None if it is missing or damaged."""
-        value = self._loose(kind, self._use(kind, key))
+        value = self._loose(kind, key, self._use(kind, key))
         if value is None and (shelf := self._shelf(kind)):
             from msgspec.json import decode
 
@@ -124,12 +124,14 @@ class Store:
     def has(self, kind: str, key: str) -> bool:
         """Whether `get` would find it. A packed value is not read for that."""
         name, shelf = self._use(kind, key), self._shelf(kind)
-        return bool(shelf and shelf.has(bytes.fromhex(key))) or self._loose(kind, name) is not None
+        is_packed = bool(shelf and shelf.has(bytes.fromhex(key)))
+        return is_packed or self._loose(kind, key, name) is not None
 
     def put(self, kind: str, key: str, value: Any) -> None:
         """It is on disk when this returns, if the store can be written."""
         name = self._use(kind, key)
         if self.folder is not None:
+            self._unsaved.pop(name, None)
             try:
                 if not self._in_bulk[kind]:
                     write_atomically(self.folder / name, _loose_content(value))
@@ -208,15 +210,17 @@ class Store:
         for key in packed:
             _delete(self.folder / self._use(kind, key))
 
-    def _loose(self, kind: str, name: str) -> Any:
+    def _loose(self, kind: str, key: str, name: str) -> Any:
+        if (value := self._unsaved.get(name)) is not None:
+            self.put(kind, key, value)  # The folder may have room for it by now.
+            return value
         path = f"{self.folder}/{name}"
         # A corpus has too many entries to keep track of each file that is not there.
-        if name in self._unsaved or not self._in_bulk[kind] or os.access(path, os.F_OK):
-            self._consult(name)
-        else:
+        if self._in_bulk[kind] and not os.access(path, os.F_OK):
             return None
-        if name in self._unsaved or self.folder is None:
-            return self._unsaved.get(name)
+        self._consult(name)
+        if self.folder is None:
+            return None
         try:
             content = Path(path).read_bytes()
             entry = json.loads(content)

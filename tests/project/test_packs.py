@@ -2,7 +2,7 @@
 
 import random
 import shutil
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
@@ -172,6 +172,19 @@ def test_a_new_value_replaces_a_packed_one(tmp_path):
 def test_a_store_that_cannot_be_written_keeps_them_in_memory(tmp_path):
     (tmp_path / "file").write_text("")
     assert found(fill(tmp_path / "file/store", range(25)), range(25)) == set(range(25))
+
+
+@pytest.mark.parametrize("in_bulk", [True, False])
+def test_what_was_kept_in_memory_is_written_once_it_can_be(tmp_path, in_bulk):
+    (tmp_path / "file").write_text("")
+    store = fill(folder := tmp_path / "file/store", range(25))
+    (tmp_path / "file").unlink()
+    store.refresh()
+    with store.in_bulk(KIND) if in_bulk else nullcontext():
+        assert found(store, range(25)) == set(range(25))
+        store.queue(KIND, map(content_key, range(25)))
+    assert found(Store(folder), range(25)) == set(range(25))
+    assert bool(packs(folder)) == in_bulk
 
 
 def test_a_lookup_opens_one_block(tmp_path, monkeypatch):
