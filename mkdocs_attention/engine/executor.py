@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from mkdocs_attention.core.errors import AttentionError
 from mkdocs_attention.engine.batch import Batch
 from mkdocs_attention.engine.model_handle import ModelAbsent
 
@@ -12,13 +13,14 @@ class Executor:
         for batch in batches:
             if missing := batch.missing:
                 try:
-                    model = batch.handle.model()
-                except ModelAbsent as absent:
-                    batch.do_without_model(absent)
-                else:
-                    answers = batch.work(missing).answers(model)
+                    answers = batch.work(missing).answers(batch.handle.model())
                     for entry, answer in zip(missing, answers, strict=True):
                         batch.receive(entry, answer)
+                except ModelAbsent as absent:
+                    batch.do_without_model(absent)
+                except AttentionError:
+                    batch.handle.on_failure()
+                    raise
             yield batch
 
     def close(self) -> None:

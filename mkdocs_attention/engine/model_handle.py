@@ -47,11 +47,12 @@ class ModelHandle:
         self._state: State | None = None
         self._loaded: Model | None = None
         self._absent: ModelAbsent | None = None
-        self.on_absent: Callable[[], object] = lambda: None
-        """Is told whenever the model is asked for and cannot be had."""
+        self.on_failure: Callable[[], object] = lambda: None
+        """Is told whenever the model is asked for and cannot be had, or fails as it runs."""
         self.splits = Splits()
         self.info = ModelInfo(())
         self.store = store
+        self.record = ModelRecord({}, self.info)
         self.fingerprint = ""
 
     def refresh(self) -> None:
@@ -67,14 +68,14 @@ class ModelHandle:
         self._source = source = find_source(self.options, self.root, known)
         state = source.state(known)
         self.store = self._shared_store if source.is_durable else self._own_store
-        if state != recorded or not source.is_durable:
+        if state != recorded or not source.is_durable or (record and self._is_retired(record)):
             record = None
         if state != self._state:
             self._loaded = None
-        elif record or not source.is_durable:
+        elif record == self.record or not source.is_durable:
             return
         self._state = None  # In case what follows fails.
-        if record is None or self._is_retired(record):
+        if record is None:
             stored = to_builtins(ModelRecord(state, self._load(state).info, source.revision(state)))
             self.store.put("models", self.record_key, stored)
             record = convert(stored, ModelRecord)
@@ -122,7 +123,7 @@ class ModelHandle:
                 self._absent = ModelAbsent(str(error))
                 vars(self._absent).update(vars(error))  # Its key, and what a page may say of it.
                 self._absent.__context__ = error
-        self.on_absent()
+        self.on_failure()
         raise self._absent
 
     @property

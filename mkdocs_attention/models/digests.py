@@ -53,11 +53,11 @@ def _known(work: Callable[[Path], str], path: Path) -> str:
 def _remembered(work: Callable[[Path], str], path: Path, stamped: str) -> str:
     if path.stat().st_size < REMEMBERED_FROM_BYTES:
         return work(path)
-    memory, key = user_memory(), content_key(work.__name__, str(path), stamped)
-    if (known := memory.get("digests", key)) is None:
-        known = work(path)
-        memory.put("digests", key, known)
-    return str(known)
+    # One entry for a file, however often it is saved.
+    memory, key = user_memory(), content_key(work.__name__, str(path))
+    if stamped not in (known := memory.get("digests", key) or {}):
+        memory.put("digests", key, known := {stamped: work(path)})
+    return str(known[stamped])
 
 
 def _digest(path: Path) -> str:

@@ -81,8 +81,10 @@ def _seal(content: bytes) -> bytes:
 def _software() -> bytes:
     """Tells this code from any other. A version would not do, since a checkout keeps its own."""
     ours = sorted(_files(str(Path(__file__).parent.parent)))
-    # To install, upgrade or remove a library changes the folder that holds them all.
-    libraries = file_stamp(Path(yaml.__file__).parent.parent)
+    # To install, upgrade or remove a library changes the folder that holds it.
+    folders = {own for own in map(str, sys.path) if own.endswith("-packages")}
+    folders.add(str(Path(yaml.__file__).parent.parent))  # `pip install --target` takes any name.
+    libraries = {folder: file_stamp(folder) for folder in folders}
     # The code in memory may be older than its files, and is then this process's alone.
     is_changed = max(changed for changed, *_ in ours) > IMPORTED_AT
     return content_key(ours, libraries, sys.version, is_changed and IMPORTED_AT).encode()

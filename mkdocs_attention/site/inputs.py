@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,7 +58,10 @@ class Inputs:
 
     def note_now(self, kind: str, name: str = "") -> None:
         """For an input that is about to be read."""
-        self.note(kind, name, self._look(f"{kind} {name}"))
+        stamped = None
+        with suppress(OSError):  # Reading it says what is wrong, if the figure needs that part.
+            stamped = self._look(f"{kind} {name}")
+        self.note(kind, name, stamped)
 
     def note_model(self, handle: "ModelHandle") -> None:
         """For a handle that has just been refreshed."""
@@ -67,8 +70,8 @@ class Inputs:
         name = json.dumps([options.written(), state])
         self.note("model", name, _model_stamp(source, state) if handle.is_stored else None)
 
-    def note_absence(self) -> None:
-        """What is drawn for want of a model may be drawn better once it can be loaded."""
+    def note_failure(self) -> None:
+        """What is drawn for want of a model's answer may be drawn better once the model runs."""
         self.note("model", "", None)
 
     def are_unchanged(self, stamps: Stamps) -> bool:

@@ -131,8 +131,7 @@ class Project:
         from mkdocs_attention.site.rivals import as_rival
 
         if options.is_imported:
-            with suppress(OSError):  # Reading it says what is wrong.
-                self.inputs.note_now("imported", options.source)
+            self.inputs.note_now("imported", options.source)
             lines = ImportedExplainer(name, self.root / options.source, options)
             return as_rival(lines, options, self)
         explainer = ModelExplainer(name, self.handle(name, options), self.engine)
@@ -197,7 +196,7 @@ class Project:
 
         if (name, options) not in self._handles:
             handle = self._handles[name, options] = ModelHandle(options, self.root, self.store)
-            handle.on_absent = self.inputs.note_absence
+            handle.on_failure = self.inputs.note_failure
         return self._handles[name, options]
 
     def model_options(self, name: str) -> ModelOptions:

@@ -8,6 +8,7 @@ import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,14 @@ import lexicon, scale
 def model(texts):
     bias = json.loads(pathlib.Path(__file__).with_name("bias.json").read_text())
     return [[1 - p * scale.BY - bias, p * scale.BY + bias] for _, p in lexicon.model.predict(texts)]
+"""
+FLAKY = """import pathlib
+def one(texts):
+    return [[0.1, 0.3 - len(text) / 99, 0.6 + len(text) / 99] for text in texts]
+def two(texts):
+    if pathlib.Path(__file__).with_name("down").read_text():
+        raise ConnectionError
+    return [row[::-1] for row in one(texts)]
 """
 QUOTED = (
     block(document="a", id="one", caption="It is *so*.", expect={"prediction": "good"})
@@ -268,6 +277,17 @@ def test_a_change_of_our_own_code_draws_again(site, tmp_path, monkeypatch):
     assert "attention-BODY" in in_a_new_process(site, QUOTED).index.read_text()
 
 
+def test_an_upgrade_in_any_folder_of_libraries_draws_again(site, tmp_path, drawn, monkeypatch):
+    (library := tmp_path / "user/site-packages/pillow-11.dist-info").mkdir(parents=True)
+    monkeypatch.setattr(sys, "path", [*sys.path, str(library.parent)])
+    monkeypatch.setattr(figure_cache, "_software", figure_cache._software.__wrapped__)
+    site.build(block(document="a")), site.build()
+    assert len(drawn) == 1
+    library.rename(library.with_name("pillow-12.dist-info"))
+    site.build()
+    assert len(drawn) == 2
+
+
 def test_code_that_changed_under_a_process_shares_no_figure(site, drawn, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(figure_cache, "IMPORTED_AT", 1)
@@ -388,6 +408,29 @@ def test_a_superseded_result_serves_only_until_the_model_is_back(site, drawn, mo
     assert stored(site).keys() > old.keys()
 
 
+def test_what_is_drawn_while_a_model_fails_is_not_kept(site):
+    site.write("flaky.py", FLAKY)
+    site.write("down", "")
+    labels = ["bad", "fair", "good"]
+    site.settings["models"] = {
+        name: {"source": f"flaky:{name}", "files": [], "labels": labels} for name in ("one", "two")
+    }
+    site.build(block(text="a good film", model="two", method="occlusion"))
+    page = block(text="a good film", model=["one", "two"], method="occlusion")
+    (site.root / "down").write_text("two")
+    makeshift = site.build(page)
+    before = makeshift.index.read_text()
+    assert makeshift.warnings == []
+    (site.root / "down").write_text("")
+    assert site.build(page, fresh=True).index.read_text() != before
+
+
+def test_a_picture_that_cannot_be_read_hides_no_edit_of_its_file(site):
+    shot = {"format": 1, "id": "shot", "image": "too long" * 40, "grid": [[0, 1]]}
+    for text in ("good film", "dull film"):
+        assert text in site.imported(line(text, id="g"), shot).figure(document="g").text
+
+
 def test_a_fixed_figure_is_set_again_in_other_fonts(site, drawn, monkeypatch):
     page = block(document="a", layout="fixed") + block(document="b")
     site.build(page), site.build(page)
@@ -405,6 +448,15 @@ def test_an_edit_within_a_tick_of_the_clock_changes_a_models_digest(tmp_path, mo
     monkeypatch.setattr(Path, "stat", lambda own, **k: status if own == path else real(own, **k))
     monkeypatch.setattr("mkdocs_attention.models.digests.time.time", lambda: status.st_ctime)
     assert digest(path) != before
+
+
+def test_a_file_that_is_often_saved_has_one_digest_remembered(tmp_path, monkeypatch):
+    monkeypatch.setattr("mkdocs_attention.models.digests.COARSEST_TICK", 0)
+    with cache_at(tmp_path / "cache"):
+        for letter in b"abc":
+            (path := tmp_path / "weights.bin").write_bytes(content := bytes([letter]) * 2_000_000)
+            assert digest(path) == sha256(content).hexdigest()
+    assert len(list(tmp_path.glob("cache/**/*.json"))) == 1
 
 
 @pytest.mark.parametrize("command", ["check", "compute", "export"])

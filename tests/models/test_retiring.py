@@ -167,6 +167,7 @@ def test_a_hub_model_is_judged_by_its_download_and_never_asks_the_hub(site, tmp_
     snapshot = save(tmp_path / "hub/models--some--model/snapshots" / COMMIT, "llama", pad=None)
     assert huggingface_hub.try_to_load_from_cache("some/model", "config.json", revision=COMMIT)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda *_, **__: snapshot)
+    site.build()  # As under `serve`, where what it draws is cached for later builds.
     assert STORED not in shown(site)
 
 
