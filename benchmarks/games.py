@@ -10,6 +10,7 @@ from benchmarks.peers import HERE
 from mkdocs_attention.analyses.evaluator import scores_keeping
 
 FOLDER = HERE.parent / ".cache" / "benchmarks"
+STRETCHES = 4
 
 
 class Game:
@@ -48,10 +49,21 @@ class Game:
         ]
 
     def seconds(self, score, keep, most_tokens):
-        """What `score` takes for these subsets. Past a limit, it is timed on an even share."""
-        tokens = keep.sum(axis=1) + self.peer.special
-        step = -(-tokens.sum() // most_tokens)
-        share = np.argsort(tokens)[step // 2 :: step]
-        started = time.process_time()
-        score(keep[share])
-        return (time.process_time() - started) * tokens.sum() / tokens[share].sum()
+        """What `score` takes for these subsets. Past a limit, it is timed on some stretches.
+
+        Each stretch has subsets of one length, as a batch of the whole sorted run would.
+        """
+        keep = keep[np.argsort(keep.sum(axis=1))]
+        reached = np.cumsum(keep.sum(axis=1) + self.peer.special)
+        stretches = [(0, len(keep))]
+        if reached[-1] > most_tokens:
+            middles = (np.arange(STRETCHES) + 0.5) / STRETCHES * reached[-1]
+            ends = middles[:, None] + np.array([-0.5, 0.5]) * most_tokens / STRETCHES
+            stretches = np.searchsorted(reached, ends) + np.array([0, 1])
+        rates = []
+        for start, end in stretches:
+            started = time.process_time()
+            score(keep[start:end])
+            tokens = (keep[start:end].sum(axis=1) + self.peer.special).sum()
+            rates.append((time.process_time() - started) / tokens)
+        return np.mean(rates) * reached[-1]

@@ -12,7 +12,7 @@ is later: it cannot know r, and leaves a margin. All run in float32, the peers' 
 in batches sorted by length.
 
 A time with * is extrapolated: a budget past --most-tokens from the fall of error with samples, and
-passes past --timed-tokens from an even share of them. The first run takes about two hours, nearly
+passes past --timed-tokens from some stretches of them. The first run takes about two hours, nearly
 all for DistilBERT. Its scores are kept in .cache/, so a later run takes about ten minutes.
 """
 
