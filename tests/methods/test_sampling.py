@@ -180,6 +180,27 @@ def test_auto_settles_and_its_errors_are_true(kind, count):
     assert np.mean(covered) > 0.88 and 0.3 < np.mean(ratios) < 1.6
 
 
+def test_limes_few_short_copies_do_not_stretch_a_dominant_word():
+    rest = attending(11, 1)
+
+    def game(kept):
+        return 10 * (0 in kept) + rest(kept) / 5
+
+    expected = lime_weights(game, 11)[0]
+    runs = [run(playing(game), counting(11), "lime", seed=seed) for seed in range(20)]
+    misses = np.abs([own.weights - expected for own in runs])
+    assert misses.max() < 0.25
+    assert np.mean(misses <= [2 * np.array(own.errors) for own in runs]) > 0.85
+
+
+@pytest.mark.parametrize("method", SAMPLED)
+def test_a_sum_of_words_is_found_exactly_and_the_rest_get_zero(method):
+    model = playing(lambda kept: 4 * (3 in kept) - 2)
+    for seed in range(6):
+        found = run(model, counting(13), method, seed=seed)
+        assert found.weights[3] == approx(4) and np.count_nonzero(found.weights) == 1
+
+
 @pytest.mark.parametrize("method", SAMPLED)
 def test_two_seeds_agree_on_the_demo_and_with_a_long_run(method):
     first, second = (explain("demo", ABSTRACT, method, seed=seed) for seed in (0, 1))

@@ -14,7 +14,7 @@ from mkdocs_attention.analyses.registry import SamplingOptions
 from mkdocs_attention.analyses.sampling.regression import Fit
 from mkdocs_attention.analyses.sampling.running import Sampling
 from mkdocs_attention.analyses.sampling.settling import Observed, Surrogate
-from mkdocs_attention.analyses.sampling.subsets import shares
+from mkdocs_attention.analyses.sampling.subsets import existing, shares
 from mkdocs_attention.models.base import Floats, Model
 
 KERNEL_WIDTH = 0.25
@@ -45,6 +45,8 @@ def _mass(count: int) -> Floats:
 
 class _Line(NamedTuple):
     level: float
+    variance: float
+    """The level's."""
     explained: float
     """The weighted R²."""
 
@@ -60,10 +62,13 @@ def _line(observed: Observed, fit: Fit) -> _Line:
     scores = np.append(observed.scores, [observed.empty, observed.whole]) - observed.whole
     sizes, scores = sizes - weights @ sizes, scores - weights @ scores
     sums, effects = np.pad([fit.sums, fit.gain[observed.sizes] * fit.sums], [(0, 0), (0, 2)])
-    level = (weights * sizes) @ (scores - effects) / (weights @ sizes**2)
+    pulls = weights * sizes / (weights @ sizes**2)
+    level, undrawn = pulls @ (scores - effects), (1 - drawn / existing(count))[observed.sizes]
+    variance = (pulls[:-2] * fit.misses) ** 2 @ undrawn
     misses = scores - level * sizes - sums
     spread, missed = weights @ scores**2, weights @ (misses - weights @ misses) ** 2
-    return _Line(float(level), max(float(1 - missed / spread), 0) if spread else 1.0)
+    explained = max(float(1 - missed / spread), 0) if spread else 1.0
+    return _Line(float(level), float(variance), explained)
 
 
-LIME = Surrogate(_mass, lambda observed, fit: _line(observed, fit).level)
+LIME = Surrogate(_mass, lambda observed, fit: _line(observed, fit)[:2])

@@ -15,7 +15,7 @@ from mkdocs_attention.models.base import Model
 
 SHAPLEY = Surrogate(
     mass=lambda count: np.ones(count + 1),
-    level=lambda observed, _: (observed.whole - observed.empty) / observed.players,
+    level=lambda observed, _: ((observed.whole - observed.empty) / observed.players, 0),
 )
 
 

@@ -6,14 +6,14 @@ another such curve. The rows are weighted so that, whatever the curves, the slop
 of the effects under `mass`. Good curves only take away noise.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from mkdocs_attention.analyses.sampling.proxy import NO_PROXY, Proxy
 from mkdocs_attention.analyses.sampling.shrinkage import shrunk
-from mkdocs_attention.analyses.sampling.subsets import existing, shares
+from mkdocs_attention.analyses.sampling.subsets import LEAST_IN_STRATUM, existing, shares
 from mkdocs_attention.models.base import Flags, Floats, Integers
 
 MOST_KNOTS, ROWS_PER_KNOT = 5, 10
@@ -37,6 +37,8 @@ class Fit:
     """By size."""
     penalties: Floats
     """[unit]: with the gain, where the next fit starts."""
+    assumed: Floats
+    """By size: the gain that the slopes are in proportion to."""
 
 
 @lru_cache(64)
@@ -67,7 +69,8 @@ def fit(
         penalties = earlier.penalties if undrawn.any() else penalties
     rest = scores - proxy.scores
     for _ in range(1 if earlier or not undrawn.any() else 2):
-        own = gain[sizes]
+        # Beside a proxy, the gain acts only on the little that is left.
+        own, assumed = gain[sizes], gain if proxy is NO_PROXY else np.ones(count + 1)
         slopes, residuals = _ridge(centred, own, basis[sizes], rest, importance / own, penalties)
         residuals *= proxy.optimism
         leverage, information = _leverage(squares, importance * own, penalties)
@@ -82,13 +85,30 @@ def fit(
         gain = _gain(basis, sizes, sums, scores, mass, gain)
     misses = residuals * (1 + leverage)
     pulls *= np.sqrt(kept * (1 - kept))
-    return Fit(means - means.mean(), variances, sums, misses, pulls, gain, penalties)
+    return Fit(means - means.mean(), variances, sums, misses, pulls, gain, penalties, assumed)
+
+
+def steadied(found: Fit, sizes: Integers, mass: Floats) -> Fit:
+    """With the gain held level over the smallest sizes, where too few rows tell it.
+
+    LIME draws hardly any of them. A wild gain there would stretch every slope.
+    """
+    rows = min(LEAST_IN_STRATUM, len(found.slopes), len(sizes))
+    held = np.maximum(np.arange(len(mass)), np.sort(sizes)[rows - 1])
+    scale, gain = mass @ found.assumed[held], found.gain[held]
+    return replace(
+        found,
+        slopes=found.slopes * scale,
+        variances=found.variances * scale**2,
+        sums=found.sums * scale,
+        gain=gain / (mass @ gain),
+    )
 
 
 def unfitted(rows: int, count: int, variance: float) -> Fit:
     """For too few rows to tell the units apart."""
     none, ones = np.zeros(rows), np.ones(count + 1)
-    return Fit(np.zeros(count), np.full(count, variance), none, none, none, ones, ones[1:])
+    return Fit(np.zeros(count), np.full(count, variance), none, none, none, ones, ones[1:], ones)
 
 
 def _ridge(

@@ -26,6 +26,8 @@ from mkdocs_attention.models.base import Flags, Floats, Model
 
 MOST_FITTED = 500_000_000
 LEAST_VARIANCE = 1e-18
+ROUNDING = 1e-9
+"""Beside the largest weight: what the regression leaves on a unit that has no effect."""
 
 
 class Sampling:
@@ -68,7 +70,7 @@ class Sampling:
             for _ in sampler.estimates
         ]
         own = zip(estimates, least, strict=True)
-        variances = as_weights(self.instance, [each.fit.variances + low for each, low in own])
+        variances = as_weights(self.instance, [each.variances + low for each, low in own])
         if self.instance.parts:
             of_sum = self._samplers[-1].error_of_sum()[0] + least[-1]
             variances = np.vstack([variances, as_weights(self.instance, [of_sum])])
@@ -82,6 +84,7 @@ class Sampling:
         if self.options.samples == "auto" and noise.stability < SETTLED**2:
             evidence["unsettled"] = 1
         weights = as_weights(self.instance, [estimate.weights for estimate in estimates])
+        weights[np.abs(weights) < ROUNDING * np.abs(weights).max()] = 0
         return Weights(weights, evidence, errors=np.sqrt(variances))
 
     def _sampler(self, parts: slice, *, is_exact: bool) -> Sampler:

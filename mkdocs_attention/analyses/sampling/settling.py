@@ -6,7 +6,6 @@ units alone, its *players*. Most targets have one part, and every unit plays.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ import numpy as np
 from mkdocs_attention.analyses.evaluator import row_names
 from mkdocs_attention.analyses.sampling.noise import Noise
 from mkdocs_attention.analyses.sampling.proxy import LEAST_ROWS_PER_UNIT, NO_PROXY, Proxy, fit_proxy
-from mkdocs_attention.analyses.sampling.regression import Fit, curves, fit, unfitted
+from mkdocs_attention.analyses.sampling.regression import Fit, curves, fit, steadied, unfitted
 from mkdocs_attention.analyses.sampling.subsets import Subsets
 from mkdocs_attention.analyses.scores import bounded
 from mkdocs_attention.models.base import Flags, Floats, Integers
@@ -39,8 +38,8 @@ class Surrogate(NamedTuple):
 
     mass: Callable[[int], Floats]
     """For so many players, by size: how much the effects at that size count."""
-    level: Callable[[Observed, Fit], float]
-    """The mean of the weights."""
+    level: Callable[[Observed, Fit], tuple[float, float]]
+    """The mean of the weights, and its variance."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,8 @@ class Estimate:
     observed: Observed
     fit: Fit
     weights: Floats
+    variances: Floats
+    """With the level's, which moves no correlation and so need not settle."""
     rows: Integers
     """Where its subsets stand among all that were drawn."""
 
@@ -72,6 +73,7 @@ class Sampler:
         self._subsets, self._scores = Subsets(self._count, seed), np.empty((0, len(players)))
         self._keep = np.array([[True], [False]]).repeat(self._count, axis=1)
         self._proxies: dict[int, Proxy] = {}
+        self._fits: dict[int, Fit] = {}
         self._random = np.random.default_rng([seed, 1])
         self.estimates: list[Estimate] = []
         self.existing = 2 ** min(self._count, 62)
@@ -106,8 +108,7 @@ class Sampler:
             fresh = self._subsets.draw(total - 2, self._density(cost))
             self._keep = np.vstack([self._keep, fresh])
         self._scores = np.vstack([self._scores, self._score(self._keep[len(self._scores) :])])
-        earlier = (estimate.fit for estimate in self.estimates)
-        parts = zip_longest(self._players, bounded(self._scores).T, earlier)
+        parts = zip(self._players, bounded(self._scores).T, strict=True)
         self.estimates = [self._estimate(*part) for part in parts]
 
     def error_of_sum(self) -> tuple[Floats, Floats]:
@@ -116,22 +117,22 @@ class Sampler:
         apart = sum(own.fit.pulls @ own.fit.pulls for own in self.estimates)
         for estimate in self.estimates:
             pulls[estimate.rows] += estimate.fit.pulls
-            variances[: estimate.observed.players] += estimate.fit.variances
+            variances[: estimate.observed.players] += estimate.variances
         return variances * (pulls @ pulls / apart if apart else 1), pulls
 
-    def _estimate(self, count: int, scores: Floats, earlier: Fit | None) -> Estimate:
+    def _estimate(self, count: int, scores: Floats) -> Estimate:
         keep = self._keep[:, :count]
         rows = np.unique(row_names(keep), return_index=True)[1]
         sizes = keep[rows].sum(axis=1)
         rows, sizes = rows[sizes % count > 0], sizes[sizes % count > 0]
         observed = Observed(count, scores[0], scores[1], sizes, scores[rows])
         if len(rows) > 1:
-            found = self._fit(keep[rows], observed, earlier)
+            self._fits[count] = self._fit(keep[rows], observed, self._fits.get(count))
+            found = steadied(self._fits[count], sizes, self._mass(count))
         else:  # One player needs no subsets. Of more, nothing is known.
             found = unfitted(len(rows), count, float(np.ptp(scores)) ** 2 if count > 1 else 0)
-        return Estimate(
-            observed, found, found.slopes + self._surrogate.level(observed, found), rows
-        )
+        level, variance = self._surrogate.level(observed, found)
+        return Estimate(observed, found, found.slopes + level, found.variances + variance, rows)
 
     def _fit(self, keep: Flags, observed: Observed, earlier: Fit | None) -> Fit:
         """From the second round on, with a proxy if that leaves less error."""
