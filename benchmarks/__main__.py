@@ -5,7 +5,7 @@ import sys
 
 BENCHMARKS = (
     *("build", "idioms", "interfaces", "inside", "export", "readers", "scale"),
-    *("audit", "features", "methods", "language"),
+    *("audit", "features", "methods", "sampling", "language"),
 )
 
 for name in BENCHMARKS:

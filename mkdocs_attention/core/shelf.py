@@ -1,5 +1,6 @@
 """All the packs of one kind of entry, and the entries that wait for the next."""
 
+import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -123,6 +124,9 @@ class Shelf:
         for fault in filter(None, (pack.fault for pack in packs)):
             raise fault
         written = {pack.path for pack in self._packs[len(packs) :]}
+        for path in written:  # On the disk before the old ones go, should the power fail.
+            with path.open("r+b") as file:
+                os.fsync(file)
         for path in {pack.path for pack in stale} - written:
             path.unlink(missing_ok=True)
         if stale and len(stale) == len(self._packs):
