@@ -236,6 +236,14 @@ def test_the_proxy_saves_samples_where_words_cover_for_each_other(monkeypatch):
     assert aided < 0.9 * samples()
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_phrase_of_most_of_a_short_text_is_found(seed):
+    values = np.random.default_rng(seed).normal(0, 0.005, 12)
+    model = playing(lambda kept: ({*range(9)} <= kept) + values[[*kept]].sum())
+    found = run(model, counting(12), "shap", seed=seed)
+    assert r(found.weights, values + (np.arange(12) < 9) / 9) >= 0.97
+
+
 def test_a_short_text_stops_sooner_than_a_long_one():
     short, long = (run(playing(attending(n, 1)), counting(n), "shap") for n in (14, 120))
     assert short.evidence["samples"] < min(500, long.evidence["samples"])

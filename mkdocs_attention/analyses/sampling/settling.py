@@ -18,6 +18,8 @@ from mkdocs_attention.analyses.sampling.subsets import Subsets
 from mkdocs_attention.analyses.scores import bounded
 from mkdocs_attention.models.base import Flags, Floats, Integers
 
+LEAST_FIRST = 160
+"""In a first round. With fewer, a short text's rare effects went unseen."""
 LEAST_GROWTH, MOST_GROWTH = 1.15, 1.8
 PASS_IN_UNITS = 4
 """What a pass costs beside the units that it reads."""
@@ -95,7 +97,7 @@ class Sampler:
         self._rounds(most, lambda: noise().excess, cost)
 
     def _rounds(self, most: int, excess: Callable[[], float], cost: Floats) -> None:
-        most, wanted = min(most, self.existing), 2 * self._count + 64
+        most, wanted = min(most, self.existing), max(2 * self._count + 64, LEAST_FIRST)
         while True:
             # Past half of the subsets, exact values are worth the rest.
             self._draw(most if 2 * wanted > self.existing else min(wanted, most), cost)
