@@ -4,7 +4,7 @@ import re
 
 from mkdocs_attention.core.errors import SafeError
 from mkdocs_attention.core.text.passage import Passage
-from mkdocs_attention.core.text.phrases import Phrases, absent_phrases, pieces_of
+from mkdocs_attention.core.text.phrases import Phrases, has_phrase, pieces_of
 
 _HYPHEN = re.compile(r"(?<=\w)[-‐‑](?=\w)")
 # A hyphen or an apostrophe inside a word, or the sign that opens a handle or a hashtag.
@@ -21,7 +21,7 @@ class Search:
         self._parted = tuple(_HYPHEN.sub(" ", phrase) for phrase in phrases)
 
     def finds(self, passage: Passage) -> bool:
-        if absent_phrases(self._phrases, [passage]) != self._phrases:
+        if has_phrase(passage, self._phrases):
             return True
         parted = Passage(_JOINTS.sub(" ", passage.text), passage.body_at, passage.pair_at)
-        return absent_phrases(self._parted, [parted]) != self._parted
+        return has_phrase(parted, self._parted)

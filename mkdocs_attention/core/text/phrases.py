@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from mkdocs_attention.core.text.passage import Passage
@@ -26,6 +26,11 @@ def find_phrases(passage: Passage, phrases: Phrases) -> list[Span]:
         if not spans or spans[-1][1] <= start:
             spans.append((start, longest[start]))
     return spans
+
+
+def has_phrase(passage: Passage, phrases: Phrases) -> bool:
+    """The text is read no further than the first of them."""
+    return any(_occurrences(passage, phrases))
 
 
 def absent_phrases(phrases: Phrases, passages: Iterable[Passage]) -> Phrases:
@@ -89,7 +94,7 @@ def _squeezed(text: str) -> str:
 
 def _pieces(text: str, first: int, last: int) -> Iterator[Span]:
     """Words, and each sign between them."""
-    for start, end in (*find_words(text, first, last), (last, last)):
+    for start, end in chain(find_words(text, first, last), [(last, last)]):
         if compiled(_UNSPACED).search(text, start, end):
             continue
         if text[first:start] != " ":
