@@ -97,6 +97,7 @@ def serving(site: Path) -> Iterator[Callable[[str, str], float]]:
             yield edit
         finally:
             server.terminate()
+            page.write_text(original)  # Else the next run would find its last word already there.
 
 
 def serve(scratch: Path) -> None:
