@@ -14,7 +14,7 @@ from mkdocs.structure.files import Files
 from mkdocs.utils import is_markdown_file
 
 from mkdocs_attention.core.collector import exit_quickly
-from mkdocs_attention.core.errors import AttentionError
+from mkdocs_attention.core.errors import AttentionError, listing
 from mkdocs_attention.figures.numbers import counted
 from mkdocs_attention.hosts.docs_folder import held_note
 from mkdocs_attention.hosts.markdown.extension import EXTENSION, AttentionExtension, log
@@ -160,7 +160,9 @@ class AttentionPlugin(FigurePages):
             log.info(held_note(self._held))
         if figures := sum(self._figures.values()):
             computed = counted(sum(kind != "models" for kind in self._written), "result")
-            log.info("attention: %s, %s computed", counted(figures, "figure"), computed)
+            unstored = listing(self.project.unstored_models())
+            besides = f", besides those of {unstored}, which are not stored" if unstored else ""
+            log.info("attention: %s, %s computed%s", counted(figures, "figure"), computed, besides)
 
     @classmethod
     def join(cls, config: MkDocsConfig, files: Files) -> None:

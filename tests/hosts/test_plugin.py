@@ -54,4 +54,11 @@ def test_the_summary_counts_what_was_computed(site, caplog):
     caplog.set_level("INFO")
     for computed in ("2 results", "0 results"):
         site.build(block(document="a"))
-        assert f"attention: 1 figure, {computed} computed" in caplog.text
+        assert f"attention: 1 figure, {computed} computed\n" in caplog.text
+
+
+def test_the_summary_names_a_model_whose_results_it_cannot_count(site, caplog):
+    caplog.set_level("INFO")
+    site.settings["models"] = {"m": "lexicon:model"}
+    site.build(block(document="a"))
+    assert "0 results computed, besides those of 'm', which are not stored" in caplog.text
