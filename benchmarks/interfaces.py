@@ -29,7 +29,7 @@ from benchmarks.measure import (
 from mkdocs_attention import explain
 from mkdocs_attention.analyses.registry import METHODS
 
-EDITS, POLL = 12, 0.5
+EDITS, POLL = 24, 0.5
 EXTENSION = f"markdown_extensions: [mkdocs_attention: {json.dumps(SETTINGS)}]\n"
 CONVERT = f"""
 import markdown, pathlib
@@ -101,7 +101,10 @@ def serving(site: Path) -> Iterator[Callable[[str, str], float]]:
 
 
 def serve(scratch: Path) -> None:
-    """MkDocs looks for changes twice a second, so the edits are spread evenly over that time."""
+    """MkDocs looks for changes twice a second, so the edits are spread evenly over that time.
+
+    Its looks drift from the clock, so each pause counts from the rebuild that the last one began.
+    """
     print_row("Figures", "Without its blocks", "A change of prose", "A change of one block")
     print_row(*["--:"] * 4)
     for figures in (100, 1000):
@@ -112,9 +115,9 @@ def serve(scratch: Path) -> None:
         for site, change in changes:
             with serving(site) as edit:
                 edit(change("warming"), "warming")  # The model is loaded for its first new text.
-                start, waits = time.monotonic(), []
+                waits = []
                 for number in range(EDITS):
-                    time.sleep(0.3 + (start + number * POLL / EDITS - time.monotonic()) % POLL)
+                    time.sleep(0.3 + number * POLL / EDITS)
                     waits.append(edit(change(word := f"edit{number}x"), word))
             means.append(mean(waits))
         ratios = (f"{own:.2f} s: {own / means[0]:.2f}×" for own in means[1:])

@@ -48,12 +48,12 @@ class FigurePages(BasePlugin):  # type: ignore[type-arg]
     @first
     def _note_figures(self, html: str, /, *, page: Page, **_: Any) -> None:
         name = page.file.dest_uri
-        if "attention-error" in html and _ERROR.search(html):
-            self._needs.setdefault(name, {BASE_ASSETS[0]: None})
         if figures := _NEEDS.findall(html):
             self._figures[name] = max(len(figures), self._figures.get(name, 0))
             needed = [*BASE_ASSETS, *" ".join(figures).split()]
             self._needs.setdefault(name, {}).update(dict.fromkeys(needed))
+        elif _ERROR.search(html):
+            self._needs.setdefault(name, {BASE_ASSETS[0]: None})
 
     on_page_content = CombinedEvent(_note_figures, _prepare_print)
 
